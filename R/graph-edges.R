@@ -1,0 +1,49 @@
+# Inside the package, edges are an integer matrix of node positions with two columns: each row has
+# from < to, and rows are distinct and sorted.
+
+no_edges <- matrix(integer(), 0L, 2L)
+
+# One number for each edge, increasing in the order of the rows.
+edge_keys <- function(edges, size) {
+  (edges[, 1L] - 1) * size + edges[, 2L]
+}
+
+# From positions in any order, with repeats.
+tidy_edges <- function(from, to, size) {
+  edges_from_keys(sort(unique((pmin(from, to) - 1) * size + pmax(from, to))), size)
+}
+
+edges_from_keys <- function(keys, size) {
+  matrix(as.integer(c((keys - 1) %/% size, (keys - 1) %% size) + 1), ncol = 2L)
+}
+
+all_edges <- function(size) {
+  later <- rev(seq_len(max(size - 1L, 0L)))
+  from <- seq_along(later)
+  matrix(c(rep.int(from, later), sequence(later, from + 1L)), ncol = 2L)
+}
+
+edges_in <- function(edges, others, size) {
+  edge_keys(edges, size) %in% edge_keys(others, size)
+}
+
+union_edges <- function(edges, others, size) {
+  tidy_edges(c(edges[, 1L], others[, 1L]), c(edges[, 2L], others[, 2L]), size)
+}
+
+setdiff_edges <- function(edges, others, size) {
+  edges[!edges_in(edges, others, size), , drop = FALSE]
+}
+
+# The edges of `graph` that join two of `nodes`, by position in `nodes`.
+edges_among <- function(graph, nodes) {
+  position <- match(graph$nodes, nodes)
+  from <- position[graph$edges[, 1L]]
+  to <- position[graph$edges[, 2L]]
+  kept <- !is.na(from) & !is.na(to)
+  tidy_edges(from[kept], to[kept], length(nodes))
+}
+
+edge_labels <- function(edges, nodes) {
+  paste(nodes[edges[, 1L]], nodes[edges[, 2L]], sep = " -- ")
+}

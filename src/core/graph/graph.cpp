@@ -1,0 +1,68 @@
+#include "core/graph/graph.h"
+
+#include <algorithm>
+
+namespace ggm {
+namespace {
+
+void toggle(std::vector<int>& sorted, int node) {
+  const auto place = std::lower_bound(sorted.begin(), sorted.end(), node);
+  if (place != sorted.end() && *place == node) {
+    sorted.erase(place);
+  } else {
+    sorted.insert(place, node);
+  }
+}
+
+}  // namespace
+
+Graph::Graph(int size, const std::vector<Edge>& edges) : neighbours_(size) {
+  std::vector<int> degrees(size);
+  for (const Edge edge : edges) {
+    ++degrees[edge.from];
+    ++degrees[edge.to];
+  }
+  for (int node = 0; node < size; ++node) neighbours_[node].reserve(degrees[node]);
+  for (const Edge edge : edges) {
+    neighbours_[edge.from].push_back(edge.to);
+    neighbours_[edge.to].push_back(edge.from);
+  }
+  if (std::is_sorted(edges.begin(), edges.end())) return;
+  for (std::vector<int>& list : neighbours_) std::sort(list.begin(), list.end());
+}
+
+bool Graph::has_edge(int a, int b) const {
+  return std::binary_search(neighbours_[a].begin(), neighbours_[a].end(), b);
+}
+
+std::vector<Edge> Graph::edges() const {
+  std::vector<Edge> edges;
+  for (int from = 0; from < size(); ++from) {
+    for (const int to : neighbours_[from]) {
+      if (from < to) edges.push_back({from, to});
+    }
+  }
+  return edges;
+}
+
+Graph Graph::induced(const std::vector<int>& nodes) const {
+  Graph subgraph(count_of(nodes));
+  for (int i = 0; i < count_of(nodes); ++i) {
+    auto place = nodes.begin();
+    for (const int neighbour : neighbours_[nodes[i]]) {
+      place = std::lower_bound(place, nodes.end(), neighbour);
+      if (place == nodes.end()) break;
+      if (*place == neighbour) {
+        subgraph.neighbours_[i].push_back(static_cast<int>(place - nodes.begin()));
+      }
+    }
+  }
+  return subgraph;
+}
+
+void Graph::toggle_edge(int a, int b) {
+  toggle(neighbours_[a], b);
+  toggle(neighbours_[b], a);
+}
+
+}  // namespace ggm

@@ -1,0 +1,33 @@
+#include "core/linalg/correlation.h"
+
+#include <cmath>
+
+#include "core/linalg/product.h"
+
+namespace ggm {
+
+Standardized standardize(const ConstMatrixRef& data, const Runtime& runtime) {
+  Standardized result{Matrix(data.rows(), data.cols()), Vector(data.cols()), Vector(data.cols())};
+  const auto standardize_column = [&](Index j, int /*worker*/) {
+    auto column = result.columns.col(j);
+    // Shifting by a member first keeps every digit of the spread when the mean is huge.
+    column = data.col(j).array() - data(0, j);
+    const double shift = column.mean();
+    column.array() -= shift;
+    const double length = column.norm();
+    if (length > 0) column /= length;
+    result.mean[j] = data(0, j) + shift;
+    result.sd[j] = length / std::sqrt(static_cast<double>(data.rows() - 1));
+  };
+  runtime.parallel_for(data.cols(), standardize_column, 20.0 * static_cast<double>(data.size()));
+  return result;
+}
+
+void correlate(const ConstMatrixRef& columns, MatrixRef correlation, const Runtime& runtime) {
+  correlation.setZero();
+  add_product(1.0, transposed(columns), as_is(columns), correlation, runtime, Part::kLower);
+  mirror_lower(correlation);
+  correlation.diagonal().setOnes();
+}
+
+}  // namespace ggm

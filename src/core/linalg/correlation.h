@@ -1,0 +1,20 @@
+// Correlations from complete rows of observations.
+#pragma once
+
+#include "core/linalg/types.h"
+#include "core/runtime/runtime.h"
+
+namespace ggm {
+
+struct Standardized {
+  Matrix columns;  // Centred and of length 1, so that their dot products are correlations.
+  Vector mean;
+  Vector sd;  // With divisor n - 1.
+};
+
+Standardized standardize(const ConstMatrixRef& data, const Runtime& runtime);
+
+// Fills `correlation` from standardized columns: exactly symmetric, with a unit diagonal.
+void correlate(const ConstMatrixRef& columns, MatrixRef correlation, const Runtime& runtime);
+
+}  // namespace ggm

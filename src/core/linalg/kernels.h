@@ -1,0 +1,34 @@
+// The vector kernels. Each is written once and compiled for the baseline and for AVX2 with FMA.
+#pragma once
+
+#include <cstddef>
+
+namespace ggm {
+
+inline constexpr std::ptrdiff_t kTileRows = 8;
+inline constexpr std::ptrdiff_t kTileColumns = 6;
+
+struct Kernels {
+  double (*dot)(const double* x, const double* y, std::ptrdiff_t length);
+
+  // y += factor * x.
+  void (*add_scaled)(double factor, const double* x, double* y, std::ptrdiff_t length);
+
+  // y += matrix[0:length, columns] * weights, for a matrix whose columns are `stride` apart.
+  void (*add_columns)(const double* matrix, std::ptrdiff_t stride, const int* columns,
+                      const double* weights, std::ptrdiff_t count, double* y,
+                      std::ptrdiff_t length);
+
+  // tile += factor * a * b', where a is kTileRows by depth and b is kTileColumns by depth, both
+  // contiguous, and the tile's columns are `stride` apart.
+  void (*add_tile_product)(double factor, const double* a, const double* b, std::ptrdiff_t depth,
+                           double* tile, std::ptrdiff_t stride);
+};
+
+// The fastest set that this processor runs.
+const Kernels& kernels();
+
+// The set that every processor runs.
+const Kernels& baseline_kernels();
+
+}  // namespace ggm

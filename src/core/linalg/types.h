@@ -1,0 +1,50 @@
+// The matrix types of the core. Indices start at 0.
+#pragma once
+
+#include <Eigen/Core>
+#include <tuple>
+#include <vector>
+
+namespace ggm {
+
+using Index = Eigen::Index;
+using Matrix = Eigen::MatrixXd;
+using Vector = Eigen::VectorXd;
+using MatrixRef = Eigen::Ref<Matrix>;
+using ConstMatrixRef = Eigen::Ref<const Matrix>;
+using VectorRef = Eigen::Ref<Vector>;
+using ConstVectorRef = Eigen::Ref<const Vector>;
+
+// A pair of variables, with from < to. Lists of edges are sorted unless they say otherwise.
+struct Edge {
+  int from;
+  int to;
+
+  static Edge between(int a, int b) { return a < b ? Edge{a, b} : Edge{b, a}; }
+  friend bool operator==(Edge a, Edge b) { return a.from == b.from && a.to == b.to; }
+  friend bool operator<(Edge a, Edge b) { return std::tie(a.from, a.to) < std::tie(b.from, b.to); }
+};
+
+// A symmetric matrix that is zero off its diagonal and edges, such as a precision matrix.
+struct SparseSymmetric {
+  Vector diagonal;
+  std::vector<Edge> edges;
+  Vector values;  // One for each edge.
+};
+
+template <typename Container>
+int count_of(const Container& items) {
+  return static_cast<int>(items.size());
+}
+
+// matrix[rows, columns].
+inline Matrix gather(const ConstMatrixRef& matrix, const std::vector<int>& rows,
+                     const std::vector<int>& columns) {
+  Matrix block(count_of(rows), count_of(columns));
+  for (int j = 0; j < count_of(columns); ++j) {
+    for (int i = 0; i < count_of(rows); ++i) block(i, j) = matrix(rows[i], columns[j]);
+  }
+  return block;
+}
+
+}  // namespace ggm

@@ -1,0 +1,85 @@
+#include "glue_convert.h"
+
+namespace glue {
+
+ggm::Runtime runtime_from(const Rcpp::List& runtime) {
+  const Rcpp::Function report_progress = runtime["report_progress"];
+  const auto hook = [report_progress](double progress) {
+    // R's jump becomes an exception, so threads are joined and memory freed before it resumes.
+    Rcpp::unwindProtect([] {
+      R_CheckUserInterrupt();
+      return R_NilValue;
+    });
+    if (progress >= 0) report_progress(progress);
+  };
+  return ggm::Runtime(Rcpp::as<int>(runtime["threads"]), hook);
+}
+
+Eigen::Map<const ggm::Matrix> view(const Rcpp::NumericMatrix& matrix) {
+  return {matrix.begin(), matrix.nrow(), matrix.ncol()};
+}
+
+Eigen::Map<const ggm::Vector> view(const Rcpp::NumericVector& vector) {
+  return {vector.begin(), vector.size()};
+}
+
+Eigen::Map<ggm::Matrix> writable(Rcpp::NumericMatrix& matrix) {
+  return {matrix.begin(), matrix.nrow(), matrix.ncol()};
+}
+
+std::vector<int> indices_from(const Rcpp::IntegerVector& indices) {
+  std::vector<int> shifted(indices.begin(), indices.end());
+  for (int& index : shifted) --index;
+  return shifted;
+}
+
+std::vector<ggm::Edge> edges_from(const Rcpp::IntegerMatrix& edges) {
+  std::vector<ggm::Edge> list(edges.nrow());
+  for (int k = 0; k < edges.nrow(); ++k) list[k] = {edges(k, 0) - 1, edges(k, 1) - 1};
+  return list;
+}
+
+ggm::Graph graph_from(const Rcpp::List& graph) {
+  return {Rf_length(graph["nodes"]), edges_from(graph["edges"])};
+}
+
+ggm::EdgeConstraints constraints_from(const Rcpp::List& constraints, int size) {
+  return {{size, edges_from(constraints["force"])}, {size, edges_from(constraints["forbid"])}};
+}
+
+ggm::SparseSymmetric sparse_from(const Rcpp::List& matrix) {
+  const Rcpp::NumericVector diagonal = matrix["diagonal"];
+  const Rcpp::NumericVector values = matrix["values"];
+  return {view(diagonal), edges_from(matrix["edges"]), view(values)};
+}
+
+Rcpp::NumericMatrix to_r(const ggm::Matrix& matrix) {
+  return {static_cast<int>(matrix.rows()), static_cast<int>(matrix.cols()), matrix.data()};
+}
+
+Rcpp::NumericVector to_r(const ggm::Vector& vector) {
+  return {vector.data(), vector.data() + vector.size()};
+}
+
+Rcpp::IntegerMatrix to_r(const std::vector<ggm::Edge>& edges) {
+  Rcpp::IntegerMatrix matrix(ggm::count_of(edges), 2);
+  for (int k = 0; k < matrix.nrow(); ++k) {
+    matrix(k, 0) = edges[k].from + 1;
+    matrix(k, 1) = edges[k].to + 1;
+  }
+  return matrix;
+}
+
+Rcpp::List to_r(const ggm::SparseSymmetric& matrix) {
+  return Rcpp::List::create(Rcpp::Named("diagonal") = to_r(matrix.diagonal),
+                            Rcpp::Named("edges") = to_r(matrix.edges),
+                            Rcpp::Named("values") = to_r(matrix.values));
+}
+
+Rcpp::IntegerVector indices_to_r(const std::vector<int>& indices) {
+  Rcpp::IntegerVector shifted(indices.begin(), indices.end());
+  for (int& index : shifted) ++index;
+  return shifted;
+}
+
+}  // namespace glue

@@ -1,0 +1,36 @@
+// Conversions between R's values, indexed from 1, and the core's, indexed from 0.
+#pragma once
+
+#include <Rcpp/Lightest>
+#include <vector>
+
+#include "core/graph/graph.h"
+#include "core/linalg/types.h"
+#include "core/runtime/runtime.h"
+
+namespace glue {
+
+// From native_runtime().
+ggm::Runtime runtime_from(const Rcpp::List& runtime);
+
+// Views of R's memory, with no copy. Write only to objects that the call itself made.
+Eigen::Map<const ggm::Matrix> view(const Rcpp::NumericMatrix& matrix);
+Eigen::Map<const ggm::Vector> view(const Rcpp::NumericVector& vector);
+Eigen::Map<ggm::Matrix> writable(Rcpp::NumericMatrix& matrix);
+
+std::vector<int> indices_from(const Rcpp::IntegerVector& indices);
+std::vector<ggm::Edge> edges_from(const Rcpp::IntegerMatrix& edges);
+// From a ggm_graph.
+ggm::Graph graph_from(const Rcpp::List& graph);
+// From edge_constraints().
+ggm::EdgeConstraints constraints_from(const Rcpp::List& constraints, int size);
+// From list(diagonal, edges, values).
+ggm::SparseSymmetric sparse_from(const Rcpp::List& matrix);
+
+Rcpp::NumericMatrix to_r(const ggm::Matrix& matrix);
+Rcpp::NumericVector to_r(const ggm::Vector& vector);
+Rcpp::IntegerMatrix to_r(const std::vector<ggm::Edge>& edges);
+Rcpp::List to_r(const ggm::SparseSymmetric& matrix);
+Rcpp::IntegerVector indices_to_r(const std::vector<int>& indices);
+
+}  // namespace glue

@@ -1,0 +1,59 @@
+#include "core/linalg/cholesky.h"
+#include "core/linalg/correlation.h"
+#include "core/linalg/kernels.h"
+#include "glue_convert.h"
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_moments(const Rcpp::NumericMatrix& data, bool with_correlation,
+                       const Rcpp::List& runtime) {
+  const ggm::Runtime run = glue::runtime_from(runtime);
+  const ggm::Standardized standardized = ggm::standardize(glue::view(data), run);
+  Rcpp::RObject correlation;
+  if (with_correlation) {
+    Rcpp::NumericMatrix matrix = Rcpp::no_init(data.ncol(), data.ncol());
+    ggm::correlate(standardized.columns, glue::writable(matrix), run);
+    correlation = matrix;
+  }
+  return Rcpp::List::create(Rcpp::Named("mean") = glue::to_r(standardized.mean),
+                            Rcpp::Named("sd") = glue::to_r(standardized.sd),
+                            Rcpp::Named("correlation") = correlation);
+}
+
+// The inverse of a positive definite matrix, or NULL for any other.
+// [[Rcpp::export(rng = false)]]
+Rcpp::RObject cpp_inverse(const Rcpp::NumericMatrix& matrix, const Rcpp::List& runtime) {
+  const ggm::Runtime run = glue::runtime_from(runtime);
+  Rcpp::NumericMatrix inverse = Rcpp::clone(matrix);
+  if (!ggm::factor_in_place(glue::writable(inverse), run)) return R_NilValue;
+  ggm::invert_from_factor(glue::writable(inverse), run);
+  return inverse;
+}
+
+// How many leading variables of a correlation matrix are linearly independent.
+// [[Rcpp::export(rng = false)]]
+int cpp_leading_rank(const Rcpp::NumericMatrix& correlation, const Rcpp::List& runtime) {
+  ggm::Matrix factor = glue::view(correlation);
+  return static_cast<int>(
+      ggm::factor_leading(factor, glue::runtime_from(runtime), ggm::kSingularPivot));
+}
+
+// Runs every kernel of one set on a matrix of at least 8 rows and 14 columns, for the tests.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_run_kernels(const Rcpp::NumericMatrix& input, bool baseline) {
+  const ggm::Kernels& kernel = baseline ? ggm::baseline_kernels() : ggm::kernels();
+  const auto x = glue::view(input);
+  const ggm::Index length = x.rows();
+  ggm::Vector scaled = x.col(1);
+  kernel.add_scaled(0.5, x.data(), scaled.data(), length);
+  const std::vector<int> columns{4, 1, 2};
+  ggm::Vector combined = x.col(0);
+  kernel.add_columns(x.data(), length, columns.data(), x.data(), 3, combined.data(), length);
+  const ggm::Matrix a = x.leftCols(ggm::kTileRows).transpose();
+  const ggm::Matrix b = x.rightCols(ggm::kTileColumns).transpose();
+  ggm::Matrix tile = ggm::Matrix::Ones(ggm::kTileRows, ggm::kTileColumns);
+  kernel.add_tile_product(2.0, a.data(), b.data(), length, tile.data(), ggm::kTileRows);
+  return Rcpp::List::create(Rcpp::Named("dot") = kernel.dot(x.data(), x.col(1).data(), length),
+                            Rcpp::Named("add_scaled") = glue::to_r(scaled),
+                            Rcpp::Named("add_columns") = glue::to_r(combined),
+                            Rcpp::Named("add_tile_product") = glue::to_r(tile));
+}

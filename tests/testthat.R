@@ -1,0 +1,4 @@
+library(testthat)
+library(ggmcombine)
+
+test_check("ggmcombine")

@@ -1,0 +1,33 @@
+test_that("both sets of vector kernels agree with R at every length", {
+  set.seed(1)
+  for (length in c(8:45, 131)) {
+    x <- matrix(rnorm(length * 14), length)
+    expected <- list(
+      dot = sum(x[, 1] * x[, 2]),
+      add_scaled = x[, 2] + 0.5 * x[, 1],
+      add_columns = drop(x[, 1] + x[, c(5, 2, 3)] %*% x[1:3, 1]),
+      add_tile_product = 1 + 2 * crossprod(x[, 1:8], x[, 9:14])
+    )
+    expect_equal(cpp_run_kernels(x, baseline = TRUE), expected, tolerance = 1e-12)
+    expect_equal(cpp_run_kernels(x, baseline = FALSE), expected, tolerance = 1e-12)
+  }
+})
+
+test_that("correlations and inverses agree with R across block boundaries", {
+  set.seed(2)
+  for (p in c(1, 2, 7, 48, 49, 97, 250)) {
+    x <- matrix(rnorm((p + 200) * p), ncol = p)
+    moments <- cpp_moments(x, TRUE, native_runtime())
+    expect_equal(moments$correlation, cor(x), tolerance = 1e-12)
+    expect_equal(moments$sd, apply(x, 2, sd), tolerance = 1e-12)
+    expect_equal(cpp_inverse(cor(x), native_runtime()), solve(cor(x)), tolerance = 1e-10)
+  }
+})
+
+test_that("the first dependent variable is found", {
+  set.seed(3)
+  x <- matrix(rnorm(200 * 90), 200)
+  x[, 70] <- x[, 3] - x[, 50]
+  expect_identical(cpp_leading_rank(cor(x), native_runtime()), 69L)
+  expect_null(cpp_inverse(matrix(c(1, 2, 2, 1), 2), native_runtime()))
+})
