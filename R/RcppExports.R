@@ -17,3 +17,11 @@ cpp_run_kernels <- function(input, baseline) {
     .Call(`_ggmcombine_cpp_run_kernels`, input, baseline)
 }
 
+cpp_sparse_inverse <- function(matrix, runtime) {
+    .Call(`_ggmcombine_cpp_sparse_inverse`, matrix, runtime)
+}
+
+cpp_sparse_solve <- function(matrix, rows, runtime) {
+    .Call(`_ggmcombine_cpp_sparse_solve`, matrix, rows, runtime)
+}
+

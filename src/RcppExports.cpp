@@ -56,12 +56,37 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_sparse_inverse
+Rcpp::RObject cpp_sparse_inverse(const Rcpp::List& matrix, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_sparse_inverse(SEXP matrixSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sparse_inverse(matrix, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_sparse_solve
+Rcpp::NumericMatrix cpp_sparse_solve(const Rcpp::List& matrix, const Rcpp::NumericMatrix& rows, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_sparse_solve(SEXP matrixSEXP, SEXP rowsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sparse_solve(matrix, rows, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_moments", (DL_FUNC) &_ggmcombine_cpp_moments, 3},
     {"_ggmcombine_cpp_inverse", (DL_FUNC) &_ggmcombine_cpp_inverse, 2},
     {"_ggmcombine_cpp_leading_rank", (DL_FUNC) &_ggmcombine_cpp_leading_rank, 2},
     {"_ggmcombine_cpp_run_kernels", (DL_FUNC) &_ggmcombine_cpp_run_kernels, 2},
+    {"_ggmcombine_cpp_sparse_inverse", (DL_FUNC) &_ggmcombine_cpp_sparse_inverse, 2},
+    {"_ggmcombine_cpp_sparse_solve", (DL_FUNC) &_ggmcombine_cpp_sparse_solve, 3},
     {NULL, NULL, 0}
 };
 

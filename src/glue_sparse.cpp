@@ -1,0 +1,30 @@
+#include "core/linalg/sparse_cholesky.h"
+#include "glue_convert.h"
+
+// The log determinant of a sparse matrix, and its inverse on the diagonal and the edges. NULL
+// unless the matrix is positive definite.
+// [[Rcpp::export(rng = false)]]
+Rcpp::RObject cpp_sparse_inverse(const Rcpp::List& matrix, const Rcpp::List& runtime) {
+  const ggm::Runtime run = glue::runtime_from(runtime);
+  ggm::SparseSymmetric entries = glue::sparse_from(matrix);
+  ggm::SparseCholesky cholesky(ggm::count_of(entries.diagonal), entries.edges);
+  if (!cholesky.factor(entries.diagonal, entries.values, run)) return R_NilValue;
+  cholesky.inverse_on_pattern(entries.diagonal, entries.values, run);
+  return Rcpp::List::create(Rcpp::Named("log_det") = cholesky.log_det(),
+                            Rcpp::Named("inverse") = glue::to_r(entries));
+}
+
+// `rows` times the inverse of a sparse positive definite matrix.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_sparse_solve(const Rcpp::List& matrix, const Rcpp::NumericMatrix& rows,
+                                     const Rcpp::List& runtime) {
+  const ggm::Runtime run = glue::runtime_from(runtime);
+  const ggm::SparseSymmetric entries = glue::sparse_from(matrix);
+  ggm::SparseCholesky cholesky(ggm::count_of(entries.diagonal), entries.edges);
+  if (!cholesky.factor(entries.diagonal, entries.values, run)) {
+    Rcpp::stop("The matrix is not positive definite.");
+  }
+  Rcpp::NumericMatrix solved = Rcpp::clone(rows);
+  cholesky.solve_rows(glue::writable(solved), run);
+  return solved;
+}
