@@ -1,0 +1,56 @@
+# A table of every pair of this many variables has 12.5 million rows.
+pair_table_limit <- 5000L
+
+#' The edges of an estimate, as a table
+#'
+#' One row for each edge, or for each pair of variables.
+#'
+#' A pair that no study measured together is *unobserved*, not absent: the data can't tell whether
+#' it has an edge. Its partial correlation is `NA`, and its `correlation` is filled in by the model,
+#' on the assumption that there is no edge.
+#'
+#' @param x An estimate, or a graph.
+#' @param all `TRUE` for every pair, with or without an edge. Takes at most 5,000 variables.
+#' @param ... Must be empty.
+#' @return A data frame, with the pairs in the order of the variables. A graph has only `from`, `to`
+#'   and, with `all = TRUE`, `status`.
+#'
+#'   * `from`, `to`: the two variables.
+#'   * `partial_correlation`: their correlation with all other variables held fixed.
+#'   * `correlation`, with `all = TRUE`: their ordinary correlation under the model.
+#'   * `n`, for a combination: the individuals with both variables.
+#'   * `status`, for a combination or with `all = TRUE`: `"present"`, `"absent"` or `"unobserved"`.
+#' @seealso [partial_correlations()] for a matrix.
+#' @examples
+#' fit <- select_stepwise(swiss)
+#' edge_table(fit)
+#' edge_table(fit, all = TRUE)
+#' @export
+edge_table <- function(x, all = FALSE, ...) {
+  check_no_dots(...)
+  check_flag(all)
+  graph <- as_graph(x)
+  size <- length(graph$nodes)
+  if (all) check_size(size, pair_table_limit, "A table of all pairs", "Use `all = FALSE`.")
+  pairs <- if (all) all_edges(size) else graph$edges
+  edge <- match(edge_keys(pairs, size), edge_keys(graph$edges, size))
+  table <- list(from = graph$nodes[pairs[, 1L]], to = graph$nodes[pairs[, 2L]])
+  status <- c("present", "absent")[1L + is.na(edge)]
+  if (inherits(x, "ggm_estimate")) {
+    if (all) status[edges_in(pairs, unobserved_pairs(x), size)] <- "unobserved"
+    table$partial_correlation <- edge_partial_correlations(x$precision)[edge]
+    table$partial_correlation[status == "absent"] <- 0
+    if (all) table$correlation <- stats::cov2cor(inverse_among(x$precision))[pairs]
+  }
+  if (is_combination(x)) table$n <- studies_pair_sizes(x$studies, pairs)
+  if (all || is_combination(x)) table$status <- status
+  list2DF(table)
+}
+
+is_combination <- function(x) {
+  inherits(x, "ggm_combination")
+}
+
+unobserved_pairs <- function(x) {
+  if (is_combination(x)) studies_unobserved(x$studies) else x$studies[[1L]]$unobserved
+}
