@@ -17,6 +17,14 @@ cpp_run_kernels <- function(input, baseline) {
     .Call(`_ggmcombine_cpp_run_kernels`, input, baseline)
 }
 
+cpp_lower_factor <- function(matrix, runtime) {
+    .Call(`_ggmcombine_cpp_lower_factor`, matrix, runtime)
+}
+
+cpp_tcrossprod <- function(a, b, runtime) {
+    .Call(`_ggmcombine_cpp_tcrossprod`, a, b, runtime)
+}
+
 cpp_sparse_inverse <- function(matrix, runtime) {
     .Call(`_ggmcombine_cpp_sparse_inverse`, matrix, runtime)
 }

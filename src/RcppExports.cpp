@@ -56,6 +56,29 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_lower_factor
+Rcpp::RObject cpp_lower_factor(const Rcpp::NumericMatrix& matrix, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_lower_factor(SEXP matrixSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_lower_factor(matrix, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_tcrossprod
+Rcpp::NumericMatrix cpp_tcrossprod(const Rcpp::NumericMatrix& a, const Rcpp::NumericMatrix& b, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_tcrossprod(SEXP aSEXP, SEXP bSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type a(aSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type b(bSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_tcrossprod(a, b, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_sparse_inverse
 Rcpp::RObject cpp_sparse_inverse(const Rcpp::List& matrix, const Rcpp::List& runtime);
 RcppExport SEXP _ggmcombine_cpp_sparse_inverse(SEXP matrixSEXP, SEXP runtimeSEXP) {
@@ -85,6 +108,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_inverse", (DL_FUNC) &_ggmcombine_cpp_inverse, 2},
     {"_ggmcombine_cpp_leading_rank", (DL_FUNC) &_ggmcombine_cpp_leading_rank, 2},
     {"_ggmcombine_cpp_run_kernels", (DL_FUNC) &_ggmcombine_cpp_run_kernels, 2},
+    {"_ggmcombine_cpp_lower_factor", (DL_FUNC) &_ggmcombine_cpp_lower_factor, 2},
+    {"_ggmcombine_cpp_tcrossprod", (DL_FUNC) &_ggmcombine_cpp_tcrossprod, 3},
     {"_ggmcombine_cpp_sparse_inverse", (DL_FUNC) &_ggmcombine_cpp_sparse_inverse, 2},
     {"_ggmcombine_cpp_sparse_solve", (DL_FUNC) &_ggmcombine_cpp_sparse_solve, 3},
     {NULL, NULL, 0}
