@@ -1,0 +1,78 @@
+# What one study says about an edge. Under the model, holding the neighbours of a pair fixed gives
+# the same partial correlation as holding every variable fixed, and needs far fewer rows.
+
+# For each node, the nodes joined to it.
+neighbour_lists <- function(edges, size) {
+  unname(split(c(edges[, 2L], edges[, 1L]), factor(c(edges), seq_len(size))))
+}
+
+pair_neighbours <- function(neighbours, pair) {
+  setdiff(c(neighbours[[pair[1L]]], neighbours[[pair[2L]]]), pair)
+}
+
+# Those of `candidates` that a study can hold fixed: each was measured with the pair and with the
+# others, adds something to them, and leaves at least half of the rows for the estimate.
+usable_controls <- function(study, correlation, pair, candidates) {
+  if (nrow(study$unobserved) > 0L) {
+    among <- matrix(study$unobserved %in% c(pair, candidates), ncol = 2L)
+    candidates <- setdiff(candidates, study$unobserved[among[, 1L] & among[, 2L], ])
+  }
+  kept <- c(pair, utils::head(candidates, max(0, (study$n - 4) %/% 2)))
+  rank <- cpp_leading_rank(correlation[kept, kept], native_runtime())
+  kept[seq_len(rank)][-(1:2)]
+}
+
+# Of the first two variables of a covariance matrix, given the others.
+leading_partial_correlation <- function(covariance) {
+  pair <- covariance[1:2, 1:2]
+  if (nrow(covariance) > 2L) {
+    links <- covariance[-(1:2), 1:2, drop = FALSE]
+    pair <- pair - crossprod(links, solve(covariance[-(1:2), -(1:2)], links))
+  }
+  pair[1L, 2L] / sqrt(pair[1L, 1L] * pair[2L, 2L])
+}
+
+# One for each of `edges`, which are by position among the study's variables.
+study_partial_correlations <- function(study, edges) {
+  correlation <- study_correlation(study)
+  neighbours <- neighbour_lists(edges, length(study$variables))
+  vapply(seq_len(nrow(edges)), function(k) {
+    pair <- edges[k, ]
+    kept <- c(pair, usable_controls(study, correlation, pair, pair_neighbours(neighbours, pair)))
+    leading_partial_correlation(correlation[kept, kept])
+  }, 0)
+}
+
+# One row for each study that measured both of `pair`, given as positions in the graph: the study's
+# correlation with `controls` held fixed as far as it can, the 95% interval by Fisher's z, whether
+# it held all of them, and the model's value for those that it did hold.
+edge_evidence <- function(x, pair, controls) {
+  variables <- x$graph$nodes[c(pair, controls)]
+  covariance <- inverse_among(x$precision, c(pair, controls))
+  rows <- lapply(x$studies, study_evidence, variables, covariance)
+  seen <- !vapply(rows, is.null, NA)
+  data.frame(study = names(x$studies)[seen], do.call(rbind, rows[seen]), row.names = NULL)
+}
+
+study_evidence <- function(study, variables, covariance) {
+  if (!all(variables[1:2] %in% study$variables)) {
+    return(NULL)
+  }
+  study <- study_columns(study, intersect(variables, study$variables))
+  position <- match(variables, study$variables)
+  pair <- position[1:2]
+  together <- study_pair_sizes(study, rbind(sort(pair)))
+  if (together < 3) {
+    return(NULL)
+  }
+  correlation <- study_correlation(study)
+  kept <- c(pair, usable_controls(study, correlation, pair, setdiff(position, c(pair, NA))))
+  estimate <- leading_partial_correlation(correlation[kept, kept])
+  margin <- stats::qnorm(0.975) / sqrt(max(min(study$n, together) - length(kept) - 1, 1e-8))
+  modelled <- match(kept, position)
+  data.frame(
+    estimate = estimate, lower = tanh(atanh(estimate) - margin),
+    upper = tanh(atanh(estimate) + margin), complete = length(kept) == length(variables),
+    expected = leading_partial_correlation(covariance[modelled, modelled])
+  )
+}

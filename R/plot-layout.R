@@ -1,0 +1,119 @@
+#' Positions for the nodes of a network
+#'
+#' The layout that `plot()` uses. Pass it as `layout` to draw several networks alike, or move nodes
+#' by editing it. It depends on the graph alone, and leaves R's random stream as it was.
+#'
+#' @param x A graph or an estimate.
+#' @param ... Must be empty.
+#' @return A matrix with a named row for each node and columns `x` and `y`, between 0 and 1.
+#' @examples
+#' layout <- network_layout(select_stepwise(swiss))
+#' plot(select_glasso(swiss), layout = layout)
+#' @export
+network_layout <- function(x, ...) {
+  check_no_dots(...)
+  graph <- as_graph(x)
+  size <- length(graph$nodes)
+  withr::local_seed(1L, .rng_kind = "Mersenne-Twister")
+  network <- plain_igraph(graph$edges, size)
+  positions <- if (size <= 8L) circle_layout(network) else component_layout(network)
+  positions <- unit_square(positions)
+  if (size > 8L && size <= labelled_nodes_limit) positions <- unit_square(spread_apart(positions))
+  structure(positions, dimnames = list(graph$nodes, c("x", "y")))
+}
+
+# On a circle no edge can hide behind another. A depth-first order keeps neighbours together.
+circle_layout <- function(network) {
+  size <- igraph::vcount(network)
+  if (size == 0L) {
+    return(matrix(0, 0L, 2L))
+  }
+  visited <- as.integer(igraph::dfs(network, which.min(igraph::degree(network)))$order)
+  angle <- 2 * pi * (order(visited) - 1) / size - pi / size
+  round(cbind(sin(angle), cos(angle)), 10L)
+}
+
+# Each connected component gets a square whose area follows its size.
+component_layout <- function(network) {
+  parts <- split(seq_len(igraph::vcount(network)), igraph::components(network)$membership)
+  parts <- parts[order(-lengths(parts))]
+  sides <- ifelse(lengths(parts) == 1L, 0.7, sqrt(lengths(parts)))
+  corners <- pack_squares(sides)
+  positions <- matrix(0, igraph::vcount(network), 2L)
+  for (k in seq_along(parts)) {
+    inside <- 0.35 + (sides[k] - 0.7) * unit_square(connected_layout(network, parts[[k]]))
+    positions[parts[[k]], ] <- sweep(inside, 2L, corners[k, ], "+")
+  }
+  cbind(positions[, 1L], -positions[, 2L])
+}
+
+# Kamada and Kawai's layout untangles chains and cycles, but needs every distance.
+connected_layout <- function(network, nodes) {
+  if (length(nodes) <= 2L) {
+    return(cbind(seq_along(nodes), seq_along(nodes)))
+  }
+  part <- igraph::induced_subgraph(network, nodes)
+  if (length(nodes) > 1000L) {
+    return(igraph::layout_with_fr(part, niter = 200L))
+  }
+  start <- igraph::layout_with_mds(part) + stats::runif(2L * length(nodes), -0.2, 0.2)
+  igraph::layout_with_kk(part, coords = start)
+}
+
+# The corners of squares of decreasing size, set in rows.
+pack_squares <- function(sides) {
+  width <- max(sides[1L], sqrt(sum(sides^2)))
+  corners <- matrix(0, length(sides), 2L)
+  row_height <- sides[1L]
+  for (k in seq_along(sides)[-1L]) {
+    corners[k, ] <- corners[k - 1L, ] + c(sides[k - 1L], 0)
+    if (corners[k, 1L] + sides[k] > width) {
+      corners[k, ] <- c(0, corners[k, 2L] + row_height)
+      row_height <- sides[k]
+    }
+  }
+  corners
+}
+
+unit_square <- function(positions) {
+  rescale <- function(values) {
+    span <- if (length(values) > 0L) diff(range(values)) else 0
+    if (span > 0) (values - min(values)) / span else values * 0 + 0.5
+  }
+  cbind(rescale(positions[, 1L]), rescale(positions[, 2L]))
+}
+
+# Pushes close nodes apart until their labels, which are wider than tall, have room.
+spread_apart <- function(positions) {
+  room <- c(0.85, 0.55) / sqrt(nrow(positions))
+  for (step in seq_len(100L)) {
+    across <- outer(positions[, 1L], positions[, 1L], "-") / room[1L]
+    up <- outer(positions[, 2L], positions[, 2L], "-") / room[2L]
+    distance <- pmax(sqrt(across^2 + up^2), 1e-6)
+    push <- pmax(1 - distance, 0) / distance / 4
+    positions <- positions + cbind(rowSums(across * push) * room[1L], rowSums(up * push) * room[2L])
+  }
+  positions
+}
+
+# The user's `layout` for `graph`, in the unit square and in the order of its nodes.
+node_positions <- function(graph, layout) {
+  if (is.null(layout)) {
+    return(network_layout(graph))
+  }
+  if (is.data.frame(layout)) layout <- as.matrix(layout)
+  if (!is.matrix(layout) || ncol(layout) != 2L || !all(is.finite(layout))) {
+    abort_argument(layout, "layout", "a numeric matrix with two columns and a row for each node")
+  }
+  if (is.null(rownames(layout)) && nrow(layout) == length(graph$nodes)) {
+    return(unit_square(layout))
+  }
+  unplaced <- setdiff(graph$nodes, rownames(layout))
+  if (length(unplaced) > 0) {
+    abort_ggm("argument", c(
+      "{.arg layout} has no row for {.val {few(unplaced)}}.",
+      i = "Name its rows after the nodes, as {.fn network_layout} does."
+    ))
+  }
+  unit_square(layout)[match(graph$nodes, rownames(layout)), , drop = FALSE]
+}

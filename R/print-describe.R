@@ -1,0 +1,134 @@
+# The sentences that printing, summaries and captions share.
+
+# The nodes that have an edge, those with most first.
+hubs <- function(graph) {
+  degrees <- node_degrees(graph)
+  order(-degrees)[seq_len(sum(degrees > 0L))]
+}
+
+node_degrees <- function(graph) {
+  tabulate(graph$edges, length(graph$nodes))
+}
+
+strongest_edges <- function(x) {
+  order(-abs(edge_partial_correlations(x$precision)))
+}
+
+study_rows_each <- function(x) {
+  vapply(x$studies, function(study) as.numeric(study$rows), 0, USE.NAMES = FALSE)
+}
+
+study_widths <- function(x) {
+  lengths(lapply(unname(x$studies), `[[`, "variables"))
+}
+
+count_studies <- function(x) {
+  count_of(length(x$studies), "study", "studies")
+}
+
+describe_size <- function(graph) {
+  paste(count_of(nrow(graph$edges), "edge"), "among", count_of(length(graph$nodes), "variable"))
+}
+
+describe_degrees <- function(graph) {
+  degrees <- node_degrees(graph)
+  top <- utils::head(hubs(graph), 3L)
+  if (length(top) == 0L) {
+    return(NULL)
+  }
+  most <- sprintf("%s (%s)", clip_names(graph$nodes[top], 16L), format_count(degrees[top]))
+  paste0(toString(most), if (any(degrees == 0L)) {
+    paste(";", count_of(sum(degrees == 0L), "variable"), "with no edge")
+  })
+}
+
+describe_sample <- function(study) {
+  paste0(count_of(study$rows, "individual"), if (round(study$n) < round(study$rows)) {
+    sprintf(", worth %s after missing values", format_count(study$n))
+  })
+}
+
+describe_studies <- function(x) {
+  parent <- attr(x$studies, "parent")
+  if (!is.null(parent)) {
+    return(paste(count_of(length(x$studies), "set"), "of variables on", describe_sample(parent)))
+  }
+  rows <- study_rows_each(x)
+  sprintf(
+    "%s, with %s (%s each)",
+    format_count(length(rows)), count_of(sum(rows), "individual"), format_range(rows)
+  )
+}
+
+describe_overlap <- function(x) {
+  size <- length(x$graph$nodes)
+  names <- unlist(lapply(x$studies, `[[`, "variables"), use.names = FALSE)
+  everywhere <- sum(tabulate(match(names, x$graph$nodes), size) == length(x$studies))
+  if (everywhere == size) {
+    return("every study has every variable")
+  }
+  sprintf(
+    "%s of %s in each study; %s in all of them", format_range(study_widths(x)),
+    count_of(size, "variable"), if (everywhere == 0L) "none" else format_count(everywhere)
+  )
+}
+
+describe_unobserved <- function(x) {
+  pairs <- unobserved_pairs(x)
+  if (nrow(pairs) > 0L) {
+    sprintf(
+      "%s never measured together (%s): no edge, and the model fills in the covariance",
+      count_of(nrow(pairs), "pair"), list_pairs(pairs, x$graph$nodes)
+    )
+  }
+}
+
+describe_agreement <- function(x) {
+  test <- x$heterogeneity
+  if (is.null(test)) {
+    return(NULL)
+  }
+  if (is.na(test$p_value)) {
+    return("can't be tested: no two studies share a pair of variables")
+  }
+  verdict <- if (test$p_value < 0.05) "the studies disagree" else "no sign that the studies differ"
+  handling <- if (x$effects == "random") "allowed for" else "ignored"
+  paste0(
+    verdict, " (", format_p_value(test$p_value),
+    if (test$tau > 0) sprintf("; tau = %s, %s", format(signif(test$tau, 2L)), handling), ")"
+  )
+}
+
+describe_conflicts <- function(x) {
+  if (is.null(x$check)) {
+    return(NULL)
+  }
+  conflicts <- x$check$conflicts
+  if (nrow(conflicts) == 0L) {
+    return("none between the studies' graphs")
+  }
+  nodes <- x$graph$nodes
+  pairs <- tidy_edges(match(conflicts$from, nodes), match(conflicts$to, nodes), length(nodes))
+  kept <- sum(edges_in(pairs, x$graph$edges, length(nodes)))
+  sprintf(
+    "%s in dispute, settled by %s: %s kept, %s dropped", count_of(nrow(pairs), "edge"),
+    x$conflict, format_count(kept), format_count(nrow(pairs) - kept)
+  )
+}
+
+# The head of a printed estimate, as fields for format_fields().
+overview_fields <- function(x) {
+  source <- if (is_combination(x)) {
+    c(Studies = describe_studies(x), Overlap = describe_overlap(x))
+  } else {
+    c(Data = describe_sample(x$studies[[1L]]))
+  }
+  c(
+    Method = x$method, unname(describe_method(x)), source, Unobserved = describe_unobserved(x),
+    Conflicts = describe_conflicts(x), Agreement = describe_agreement(x)
+  )
+}
+
+model_title <- function(x) {
+  paste("Gaussian graphical model:", describe_size(x$graph))
+}

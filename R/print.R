@@ -1,0 +1,58 @@
+#' Print a graph or an estimate
+#'
+#' Printing fits one screen at any size. An estimate shows its method, its data and its strongest
+#' edges. A combination adds the overlap of its studies, the pairs that none measured together, the
+#' conflicts between their graphs, and whether they agree at the 5% level.
+#'
+#' @param x A graph or an estimate.
+#' @param n A whole number: the most edges to list.
+#' @param ... Ignored, because R passes on options when it prints a list of results.
+#' @return `x`, invisibly.
+#' @seealso [summary.ggm_estimate()] for more, and [edge_table()] for every edge.
+#' @examples
+#' print(select_stepwise(swiss), n = 3)
+#' @export
+print.ggm_estimate <- function(x, n = 8, ...) {
+  check_count(n, min = 0)
+  shown <- utils::head(strongest_edges(x), n)
+  edges <- x$graph$edges[shown, , drop = FALSE]
+  table <- list(
+    from = x$graph$nodes[edges[, 1L]], to = x$graph$nodes[edges[, 2L]],
+    partial_correlation = edge_partial_correlations(x$precision)[shown]
+  )
+  writeLines(c(
+    model_title(x), format_fields(overview_fields(x)), format_edges(table, nrow(x$graph$edges))
+  ))
+  invisible(x)
+}
+
+#' @rdname print.ggm_estimate
+#' @export
+print.ggm_graph <- function(x, n = 10, ...) {
+  check_count(n, min = 0)
+  edges <- utils::head(x$edges, n)
+  alone <- x$nodes[node_degrees(x) == 0L]
+  writeLines(c(
+    paste("Graph:", describe_size(x)),
+    if (length(alone) > 0L) {
+      format_fields(c("With no edge" = list_some(clip_names(utils::head(alone, 20L)), length(alone))))
+    },
+    format_edges(list(from = x$nodes[edges[, 1L]], to = x$nodes[edges[, 2L]]), nrow(x$edges))
+  ))
+  invisible(x)
+}
+
+# Some rows of an edge table, out of `total`.
+format_edges <- function(table, total) {
+  if (length(table$from) == 0L) {
+    return(NULL)
+  }
+  columns <- Filter(length, list(
+    "Partial correlation" = format_fixed(as.numeric(table$partial_correlation)),
+    "Std. error" = if (!all(is.na(table$std_error))) format_fixed(table$std_error),
+    n = format_count(as.numeric(table$n))
+  ))
+  others <- sum(pmax(nchar(names(columns)), 9L) + 2L)
+  pairs <- list(Edge = pair_names(table$from, table$to, name_width(others)))
+  format_columns(c(pairs, columns), total, "edge_table()")
+}

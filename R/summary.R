@@ -1,0 +1,89 @@
+#' Summarise a graph or an estimate
+#'
+#' The summary of an estimate adds to its printed form the standard errors of the strongest edges
+#' and, for a combination, a table of the studies. It prints the head of each table, so that it fits
+#' one screen, and holds them whole.
+#'
+#' @param object A graph or an estimate.
+#' @param x A summary.
+#' @param n A whole number: the most rows to print of each table.
+#' @param ... Must be empty in `summary()`; ignored in `print()`.
+#' @return For an estimate, a list with:
+#'   * `edges`: the [edge_table()], strongest first.
+#'   * `studies`, for a combination: a data frame with each `study`, its number of `variables`, its
+#'     size `n`, its `effective_n` once heterogeneity is allowed for, and its `share` of the
+#'     heterogeneity, largest share first.
+#'   * `unobserved`: a data frame of the pairs, `from` and `to`, that were never measured together.
+#'
+#'   For a graph, a list with the numbers of `nodes`, `edges` and connected `components`, each
+#'   node's `degree`, and whether the graph is `decomposable`.
+#' @examples
+#' fit <- combine_studies(list(a = swiss[1:24, -6], b = swiss[25:47, -2]))
+#' summary(fit)
+#' summary(fit)$studies
+#' summary(ggm_graph(fit))
+#' @export
+summary.ggm_estimate <- function(object, ...) {
+  check_no_dots(...)
+  unobserved <- unobserved_pairs(object)
+  nodes <- object$graph$nodes
+  edges <- edge_table(object)[strongest_edges(object), , drop = FALSE]
+  rownames(edges) <- NULL
+  structure(class = "summary.ggm_estimate", list(
+    title = model_title(object),
+    fields = c(overview_fields(object), "Most edges" = describe_degrees(object$graph)),
+    edges = edges, studies = if (is_combination(object)) study_table(object),
+    unobserved = data.frame(from = nodes[unobserved[, 1L]], to = nodes[unobserved[, 2L]])
+  ))
+}
+
+study_table <- function(x) {
+  table <- data.frame(
+    study = names(x$studies), variables = study_widths(x), n = study_rows_each(x),
+    effective_n = unname(x$sizes), share = unname(x$heterogeneity$share %||% NA_real_)
+  )
+  data.frame(table[order(-table$share), ], row.names = NULL)
+}
+
+#' @rdname summary.ggm_estimate
+#' @export
+print.summary.ggm_estimate <- function(x, n = if (is.null(x$studies)) 12 else 5, ...) {
+  check_count(n)
+  writeLines(c(
+    x$title, format_fields(x$fields), format_edges(utils::head(x$edges, n), nrow(x$edges)),
+    if (!is.null(x$studies)) format_studies(utils::head(x$studies, n), nrow(x$studies))
+  ))
+  invisible(x)
+}
+
+format_studies <- function(table, total) {
+  columns <- list(
+    Study = clip_names(table$study, 26L), Variables = format_count(table$variables),
+    n = format_count(table$n), "Effective n" = format_count(table$effective_n)
+  )
+  if (!anyNA(table$share)) columns$Heterogeneity <- paste0(format_fixed(100 * table$share, 1L), "%")
+  format_columns(columns, total, "summary()$studies")
+}
+
+#' @rdname summary.ggm_estimate
+#' @export
+summary.ggm_graph <- function(object, ...) {
+  check_no_dots(...)
+  size <- length(object$nodes)
+  structure(class = "summary.ggm_graph", list(
+    nodes = size, edges = nrow(object$edges),
+    components = length(unique(component_labels(object$edges, size))),
+    degree = rlang::set_names(node_degrees(object), object$nodes),
+    decomposable = is_decomposable(object), graph = object
+  ))
+}
+
+#' @rdname summary.ggm_estimate
+#' @export
+print.summary.ggm_graph <- function(x, ...) {
+  writeLines(c(paste("Graph:", describe_size(x$graph)), format_fields(c(
+    Components = format_count(x$components), Decomposable = if (x$decomposable) "yes" else "no",
+    "Most edges" = describe_degrees(x$graph)
+  ))))
+  invisible(x)
+}
