@@ -54,7 +54,7 @@ edge_segments <- function(edges, positions, strength = NULL, scale = 1) {
 }
 
 edge_layers <- function(segments, size) {
-  widest <- max(0.9, min(4, 14 / sqrt(size), 25 / sqrt(nrow(segments))))
+  widest <- max(0.7, min(4, 14 / sqrt(size), 20 / sqrt(nrow(segments))))
   ends <- aes(xend = .data$xend, yend = .data$yend)
   if (is.null(segments$width) || nrow(segments) == 0L) {
     return(ggplot2::geom_segment(
@@ -100,7 +100,7 @@ unobserved_layer <- function(unobserved, positions) {
 # A small network has a box for each name. A large one has dots, and names its hubs.
 node_layers <- function(graph, positions, labels, scale = 1) {
   size <- length(graph$nodes)
-  named <- labelled_nodes(graph, labels)
+  named <- labelled_nodes(graph, positions, labels)
   nodes <- data.frame(x = positions[, 1L], y = positions[, 2L], row.names = NULL)
   nodes$label <- clip_names(graph$nodes, if (size <= 20L) 20L else 12L)
   list(
@@ -116,16 +116,25 @@ node_layers <- function(graph, positions, labels, scale = 1) {
   )
 }
 
-labelled_nodes <- function(graph, labels) {
+labelled_nodes <- function(graph, positions, labels) {
   size <- length(graph$nodes)
   if (is.character(labels)) {
     return(match_variables(labels, graph$nodes, "labels"))
   }
   if (is.null(labels) && size > labelled_nodes_limit) {
-    return(utils::head(hubs(graph), 10L))
+    return(without_overlaps(utils::head(hubs(graph), 15L), positions))
   }
   if (!is.null(labels) && !rlang::is_bool(labels)) {
     abort_argument(labels, "labels", "TRUE, FALSE, NULL or names of variables")
   }
   if (isFALSE(labels)) integer() else seq_len(size)
+}
+
+# Leaves out each of `nodes` whose label would cover that of an earlier one.
+without_overlaps <- function(nodes, positions) {
+  add_if_clear <- function(kept, node) {
+    gaps <- abs(t(positions[kept, , drop = FALSE]) - positions[node, ])
+    if (any(gaps[1L, ] < 0.12 & gaps[2L, ] < 0.05)) kept else c(kept, node)
+  }
+  Reduce(add_if_clear, nodes, integer())
 }

@@ -26,7 +26,7 @@
 #' * `layout`, for `"network"` and `"studies"`: a matrix with two columns and a row for each node,
 #'   as [network_layout()] gives.
 #' * `labels`, for the same: `TRUE`, `FALSE`, or the names of the nodes to label. By default all
-#'   are labelled up to 60 nodes, and beyond that the ten with most edges.
+#'   are labelled up to 60 nodes, and beyond that up to 15 of those with most edges.
 #' * `studies`, for `"studies"` and `"forest"`: names or positions of the studies to show. By
 #'   default `"studies"` shows the 36 largest for up to 10 variables, and otherwise the 9 largest.
 #' * `edge`, for `"forest"`: the names of two variables. By default the strongest edge.

@@ -71,7 +71,7 @@ format_columns <- function(columns, total, remedy) {
   aligned <- unname(Map(align, names(columns), columns, seq_along(columns)))
   left <- total - length(columns[[1L]])
   c(
-    "", do.call(paste, c(aligned, sep = "  ")),
+    "", trimws(do.call(paste, c(aligned, sep = "  ")), "right"),
     if (left > 0) sprintf("... and %s more: see %s", format_count(left), remedy)
   )
 }
