@@ -1,6 +1,7 @@
 #include "core/graph/graph.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace ggm {
 namespace {
@@ -12,6 +13,14 @@ void toggle(std::vector<int>& sorted, int node) {
   } else {
     sorted.insert(place, node);
   }
+}
+
+void sort_by_end(const std::vector<Edge>& edges, int Edge::*end, int size,
+                 std::vector<Edge>& sorted) {
+  std::vector<std::size_t> starts(size + 1);
+  for (const Edge edge : edges) ++starts[edge.*end + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  for (const Edge edge : edges) sorted[starts[edge.*end]++] = edge;
 }
 
 }  // namespace
@@ -63,6 +72,20 @@ Graph Graph::induced(const std::vector<int>& nodes) const {
 void Graph::toggle_edge(int a, int b) {
   toggle(neighbours_[a], b);
   toggle(neighbours_[b], a);
+}
+
+void sort_edges(std::vector<Edge>& edges) {
+  int size = 0;
+  for (const Edge edge : edges) size = std::max(size, edge.to + 1);
+  std::vector<Edge> by_to(edges.size());
+  sort_by_end(edges, &Edge::to, size, by_to);
+  sort_by_end(by_to, &Edge::from, size, edges);
+}
+
+std::vector<Edge> renumbered(std::vector<Edge> edges, const std::vector<int>& places) {
+  for (Edge& edge : edges) edge = Edge::between(places[edge.from], places[edge.to]);
+  sort_edges(edges);
+  return edges;
 }
 
 }  // namespace ggm

@@ -29,6 +29,12 @@ class Graph {
   std::vector<std::vector<int>> neighbours_;
 };
 
+// In time linear in the nodes and edges.
+void sort_edges(std::vector<Edge>& edges);
+
+// The sorted edges after node k becomes places[k].
+std::vector<Edge> renumbered(std::vector<Edge> edges, const std::vector<int>& places);
+
 // What a user knows beforehand. No edge is in both graphs.
 struct EdgeConstraints {
   Graph forced;

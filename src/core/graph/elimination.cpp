@@ -1,0 +1,121 @@
+#include <algorithm>
+#include <utility>
+
+#include "core/graph/chordal.h"
+
+namespace ggm {
+namespace {
+
+// Builds the cliques of an elimination. Nodes go by their rank in the order.
+class Elimination {
+ public:
+  Elimination(const Graph& graph, const std::vector<int>& order)
+      : order_(order), first_waiting_(order.size(), kNone) {
+    const std::vector<int> ranks = ranks_of(order);
+    std::vector<int> reached;
+    for (int rank = 0; rank < count_of(order); ++rank) {
+      reached.assign(1, rank);
+      for (const int neighbour : graph.neighbours(order[rank])) {
+        if (ranks[neighbour] > rank) reached.push_back(ranks[neighbour]);
+      }
+      remove_node(rank, reached);
+    }
+  }
+
+  [[nodiscard]] JunctionTree tree() const {
+    const std::vector<int> parents_first(closed_.rbegin(), closed_.rend());
+    const std::vector<int> places = ranks_of(parents_first);
+    JunctionTree tree;
+    for (const int index : parents_first) {
+      const Clique& clique = cliques_[index];
+      tree.cliques.push_back(nodes_of(clique.ranks.begin(), clique.ranks.end()));
+      tree.separators.push_back(nodes_of(clique.remaining(), clique.ranks.end()));
+      tree.parents.push_back(clique.parent == kNoParent ? kNoParent : places[clique.parent]);
+    }
+    return tree;
+  }
+
+ private:
+  using Iterator = std::vector<int>::const_iterator;
+  static constexpr int kNone = -1;
+
+  // An open clique waits, in a linked list, at the first of its nodes that remains.
+  struct Clique {
+    std::vector<int> ranks;
+    int removed = 0;
+    int parent = kNoParent;
+    int next_waiting = kNone;
+
+    [[nodiscard]] Iterator remaining() const { return ranks.begin() + removed; }
+    [[nodiscard]] int remaining_count() const { return count_of(ranks) - removed; }
+  };
+
+  void remove_node(int rank, std::vector<int>& reached) {
+    int widest = kNone;
+    for (int k = first_waiting_[rank]; k != kNone; k = cliques_[k].next_waiting) {
+      reached.insert(reached.end(), cliques_[k].remaining(), cliques_[k].ranks.cend());
+      if (widest == kNone || cliques_[k].remaining_count() > cliques_[widest].remaining_count()) {
+        widest = k;
+      }
+    }
+    keep_distinct(rank, reached);
+    int home = widest;
+    if (widest == kNone || cliques_[widest].remaining_count() < count_of(reached)) {
+      home = count_of(cliques_);
+      std::sort(reached.begin(), reached.end());
+      cliques_.push_back({reached});
+    }
+    for (int k = first_waiting_[rank]; k != kNone; k = cliques_[k].next_waiting) {
+      if (k == home) continue;
+      cliques_[k].parent = home;
+      closed_.push_back(k);
+    }
+    advance(home);
+  }
+
+  void keep_distinct(int rank, std::vector<int>& reached) {
+    int kept = 0;
+    for (const int other : reached) {
+      if (reached_at_[other] != rank) reached[kept++] = other;
+      reached_at_[other] = rank;
+    }
+    reached.resize(kept);
+  }
+
+  void advance(int index) {
+    Clique& clique = cliques_[index];
+    ++clique.removed;
+    if (clique.remaining_count() == 0) {
+      closed_.push_back(index);
+    } else {
+      clique.next_waiting = std::exchange(first_waiting_[*clique.remaining()], index);
+    }
+  }
+
+  [[nodiscard]] std::vector<int> nodes_of(Iterator first, Iterator last) const {
+    std::vector<int> nodes(first, last);
+    for (int& node : nodes) node = order_[node];
+    std::sort(nodes.begin(), nodes.end());
+    return nodes;
+  }
+
+  std::vector<int> order_;
+  std::vector<int> first_waiting_;
+  std::vector<int> reached_at_ = std::vector<int>(order_.size(), kNone);
+  std::vector<Clique> cliques_;
+  std::vector<int> closed_;
+};
+
+}  // namespace
+
+std::vector<int> ranks_of(const std::vector<int>& order) {
+  std::vector<int> ranks(order.size());
+  for (int rank = 0; rank < count_of(order); ++rank) ranks[order[rank]] = rank;
+  return ranks;
+}
+
+JunctionTree eliminate(const Graph& graph, const std::vector<int>& order) {
+  return Elimination(graph, order).tree();
+}
+
+}  // namespace ggm
