@@ -4,16 +4,53 @@
 \alias{ggm_graph}
 \title{Make a graph}
 \usage{
-ggm_graph(x, nodes = NULL)
+ggm_graph(x = NULL, nodes = NULL, ...)
 }
 \arguments{
-\item{x}{A two-column table of node names, a graph or an estimate.}
+\item{x}{A graph in one of the forms under Details.}
 
-\item{nodes}{A character vector of node names, or \code{NULL} for those in \code{x}.}
+\item{nodes}{A character vector with the name of every node, in the order wanted, or \code{NULL} for
+those in \code{x}.}
+
+\item{...}{Must be empty.}
 }
 \value{
-A \code{ggm_graph}.
+A \code{ggm_graph}: a list with \code{nodes}, the names, and \code{edges}, an integer matrix with one
+row of two positions in \code{nodes} for each edge.
 }
 \description{
-Make a graph
+Makes an undirected graph on named nodes. Every argument of the package that takes a graph or
+a set of edges, such as \code{force} and \code{forbid}, takes the same forms as \code{x} does here.
 }
+\details{
+\code{x} may be:
+\itemize{
+\item \strong{A formula} such as \code{~ a:b:c + c:d}. Each term is a set of nodes that are all joined, and a
+single name is a node alone. \code{*} means the same as \code{:}, and \code{a:(b + c)} is \code{a:b + a:c}. Put
+other names in backquotes. The formula is never evaluated.
+\item \strong{An edge table}: a matrix or data frame with two columns, or with columns \code{from} and \code{to}.
+Of an \code{\link[=edge_table]{edge_table()}}, only the edges that are present count.
+\item \strong{A pair}, \code{c("a", "b")}, or \strong{a list} of pairs or larger sets, each joined completely.
+\item \strong{An adjacency matrix}: a square base matrix, \code{Matrix} or data frame. Every entry off the
+diagonal that is not zero is an edge. It is symmetric, or has one triangle empty.
+\item \strong{An undirected igraph}, a \code{\link[=junction_tree]{junction_tree()}}, a \code{ggm_graph} or an estimate.
+\item \code{NULL}, for no edges.
+}
+
+Nodes are matched by name. A matrix or igraph without names takes \code{nodes} in order, or \code{V1},
+\code{V2} and so on. Numbers in an edge table are positions in \code{nodes}, unless \code{nodes} is \code{NULL} or
+has numbers among its names: then they are names.
+}
+\examples{
+ggm_graph(~ a:b:c + c:d)
+ggm_graph(data.frame(from = c("a", "b"), to = c("b", "c")), nodes = letters[1:4])
+}
+\seealso{
+Other graphs: 
+\code{\link{check_combination}()},
+\code{\link{combine_graphs}()},
+\code{\link{compare_graphs}()},
+\code{\link{is_collapsible}()},
+\code{\link{is_decomposable}()}
+}
+\concept{graphs}

@@ -11,6 +11,74 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_is_chordal
+bool cpp_is_chordal(const Rcpp::List& graph);
+RcppExport SEXP _ggmcombine_cpp_is_chordal(SEXP graphSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type graph(graphSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_is_chordal(graph));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_junction_tree
+SEXP cpp_junction_tree(const Rcpp::List& graph);
+RcppExport SEXP _ggmcombine_cpp_junction_tree(SEXP graphSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type graph(graphSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_junction_tree(graph));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_prime_pieces
+Rcpp::List cpp_prime_pieces(const Rcpp::List& graph, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_prime_pieces(SEXP graphSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type graph(graphSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_prime_pieces(graph, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_triangulate
+Rcpp::List cpp_triangulate(const Rcpp::List& graph, const Rcpp::IntegerVector& places, double limit, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_triangulate(SEXP graphSEXP, SEXP placesSEXP, SEXP limitSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type graph(graphSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type places(placesSEXP);
+    Rcpp::traits::input_parameter< double >::type limit(limitSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_triangulate(graph, places, limit, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_is_collapsible
+bool cpp_is_collapsible(const Rcpp::List& graph, const Rcpp::IntegerVector& kept);
+RcppExport SEXP _ggmcombine_cpp_is_collapsible(SEXP graphSEXP, SEXP keptSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type graph(graphSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type kept(keptSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_is_collapsible(graph, kept));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_marginal_edges
+Rcpp::List cpp_marginal_edges(const Rcpp::List& graph, const Rcpp::IntegerVector& kept, double limit, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_marginal_edges(SEXP graphSEXP, SEXP keptSEXP, SEXP limitSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type graph(graphSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type kept(keptSEXP);
+    Rcpp::traits::input_parameter< double >::type limit(limitSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_marginal_edges(graph, kept, limit, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_moments
 Rcpp::List cpp_moments(const Rcpp::NumericMatrix& data, bool with_correlation, const Rcpp::List& runtime);
 RcppExport SEXP _ggmcombine_cpp_moments(SEXP dataSEXP, SEXP with_correlationSEXP, SEXP runtimeSEXP) {
@@ -104,6 +172,12 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_ggmcombine_cpp_is_chordal", (DL_FUNC) &_ggmcombine_cpp_is_chordal, 1},
+    {"_ggmcombine_cpp_junction_tree", (DL_FUNC) &_ggmcombine_cpp_junction_tree, 1},
+    {"_ggmcombine_cpp_prime_pieces", (DL_FUNC) &_ggmcombine_cpp_prime_pieces, 2},
+    {"_ggmcombine_cpp_triangulate", (DL_FUNC) &_ggmcombine_cpp_triangulate, 4},
+    {"_ggmcombine_cpp_is_collapsible", (DL_FUNC) &_ggmcombine_cpp_is_collapsible, 2},
+    {"_ggmcombine_cpp_marginal_edges", (DL_FUNC) &_ggmcombine_cpp_marginal_edges, 4},
     {"_ggmcombine_cpp_moments", (DL_FUNC) &_ggmcombine_cpp_moments, 3},
     {"_ggmcombine_cpp_inverse", (DL_FUNC) &_ggmcombine_cpp_inverse, 2},
     {"_ggmcombine_cpp_leading_rank", (DL_FUNC) &_ggmcombine_cpp_leading_rank, 2},

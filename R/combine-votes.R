@@ -1,0 +1,63 @@
+# What each of several graphs says about the edges that any of them has.
+#
+# graphs:     the named list of ggm_graph objects.
+# nodes:      all their nodes.
+# places:     for each graph, the positions of its nodes in `nodes`.
+# edges:      the edges of the union.
+# have, lack: for each graph, the rows of `edges` that it has, and that it could have and lacks.
+edge_votes <- function(inputs) {
+  graphs <- as_graphs(inputs)
+  nodes <- unique(unlist(lapply(graphs, `[[`, "nodes"), use.names = FALSE))
+  places <- match_each(lapply(graphs, `[[`, "nodes"), nodes)
+  keys <- Map(function(graph, place) {
+    from <- place[graph$edges[, 1L]]
+    to <- place[graph$edges[, 2L]]
+    edge_keys(cbind(pmin.int(from, to), pmax.int(from, to)), length(nodes))
+  }, graphs, places)
+  distinct <- sort(unique(unlist(keys, use.names = FALSE)))
+  edges <- edges_from_keys(distinct, length(nodes))
+  have <- match_each(keys, distinct)
+  counts <- tabulate(edges[, 1L], length(nodes))
+  starts <- cumsum(counts) - counts + 1L
+  lack <- Map(function(input, place, had) {
+    rows <- sequence(counts[place], starts[place])
+    rows <- rows[edges[rows, 2L] %in% place & !rows %in% had]
+    rows[was_measured(input, edges[rows, , drop = FALSE], nodes)]
+  }, inputs, places, have)
+  list(graphs = graphs, nodes = nodes, places = places, edges = edges, have = have, lack = lack)
+}
+
+as_graphs <- function(graphs) {
+  if (!is.list(graphs) || length(graphs) == 0L || is.object(graphs)) {
+    abort_argument(graphs, "graphs", "a list of one or more graphs")
+  }
+  labels <- rlang::names2(graphs)
+  labels[labels == ""] <- which(labels == "")
+  args <- sprintf("graphs[[%d]]", seq_along(graphs))
+  stats::setNames(Map(as_graph, graphs, arg = args, by_position = FALSE), labels)
+}
+
+# lapply(items, match, table), hashing the table once.
+match_each <- function(items, table) {
+  owners <- factor(rep.int(seq_along(items), lengths(items)), seq_along(items))
+  unname(split(match(unlist(items, use.names = FALSE), table), owners))
+}
+
+was_measured <- function(input, edges, nodes) {
+  if (!inherits(input, "ggm_estimate") || nrow(edges) == 0L) {
+    return(rep_len(TRUE, nrow(edges)))
+  }
+  ends <- matrix(match(nodes[edges], studies_variables(input$studies)), ncol = 2L)
+  ends <- cbind(pmin.int(ends[, 1L], ends[, 2L]), pmax.int(ends[, 1L], ends[, 2L]))
+  studies_pair_sizes(input$studies, ends) > 0
+}
+
+# For each edge, the total weight of the graphs on one `side`: "have" or "lack".
+count_votes <- function(votes, side, weights = rep(1L, length(votes$graphs))) {
+  totals <- integer(nrow(votes$edges))
+  for (k in seq_along(weights)) {
+    rows <- votes[[side]][[k]]
+    totals[rows] <- totals[rows] + weights[k]
+  }
+  totals
+}
