@@ -11,6 +11,30 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_fit_correlation
+Rcpp::List cpp_fit_correlation(const Rcpp::NumericMatrix& correlation, const Rcpp::IntegerMatrix& edges, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_fit_correlation(SEXP correlationSEXP, SEXP edgesSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type correlation(correlationSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type edges(edgesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_correlation(correlation, edges, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_fit_rows
+Rcpp::List cpp_fit_rows(const Rcpp::NumericMatrix& data, const Rcpp::IntegerMatrix& edges, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_fit_rows(SEXP dataSEXP, SEXP edgesSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type edges(edgesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_rows(data, edges, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_is_chordal
 bool cpp_is_chordal(const Rcpp::List& graph);
 RcppExport SEXP _ggmcombine_cpp_is_chordal(SEXP graphSEXP) {
@@ -172,6 +196,8 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_ggmcombine_cpp_fit_correlation", (DL_FUNC) &_ggmcombine_cpp_fit_correlation, 3},
+    {"_ggmcombine_cpp_fit_rows", (DL_FUNC) &_ggmcombine_cpp_fit_rows, 3},
     {"_ggmcombine_cpp_is_chordal", (DL_FUNC) &_ggmcombine_cpp_is_chordal, 1},
     {"_ggmcombine_cpp_junction_tree", (DL_FUNC) &_ggmcombine_cpp_junction_tree, 1},
     {"_ggmcombine_cpp_prime_pieces", (DL_FUNC) &_ggmcombine_cpp_prime_pieces, 2},

@@ -1,0 +1,29 @@
+# The maximum-likelihood precision matrix of one study's correlations for the graph with `edges`.
+fit_study <- function(x, edges) {
+  fit <- try_fit_study(x, edges)
+  if (fit$status != "converged") abort_no_fit(x, x$variables[fit$failed_nodes], fit$status)
+  fit$precision
+}
+
+# list(status, precision, log_det, failed_nodes), where `status` may report that there is no fit.
+try_fit_study <- function(x, edges) {
+  if (is.null(x$correlation)) {
+    return(cpp_fit_rows(x$data, edges, native_runtime()))
+  }
+  cpp_fit_correlation(x$correlation, edges, native_runtime())
+}
+
+abort_no_fit <- function(x, variables, status) {
+  cause <- if (status == "not_converged") {
+    "The iteration did not converge for {.val {few(variables)}}, so the fit may not exist."
+  } else if (x$rows <= length(variables)) {
+    "{x$rows} rows are too few for the edges among {.val {few(variables)}}."
+  } else {
+    "Some of {.val {few(variables)}} are linear combinations of the others."
+  }
+  abort_ggm("no_fit", c(
+    "The graph has no maximum-likelihood fit.",
+    x = cause,
+    i = "Use a graph with fewer edges among these variables, or a penalised fit: select_glasso()."
+  ), variables = variables)
+}

@@ -1,0 +1,120 @@
+// The correlations may be singular, so W starts with a raised diagonal, and each regression keeps
+// its residual variance above a floor by leaving that entry raised. The floor sinks for as long as
+// it binds. If it binds all the way down, no fit exists.
+#include "core/fit/node_regressions.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "core/linalg/cholesky.h"
+#include "core/linalg/kernels.h"
+
+namespace ggm {
+namespace {
+
+constexpr double kStartingRidge = 0.05;
+constexpr double kStartingFloor = 0.01;
+constexpr double kFloorDecay = 0.7;
+constexpr double kLowestFloor = 1e-8;
+constexpr int kMaxSweeps = 200;
+
+class NodeRegressions {
+ public:
+  NodeRegressions(Matrix correlation, const Graph& graph, const Runtime& runtime)
+      : graph_(graph),
+        runtime_(runtime),
+        covariance_(std::move(correlation)),
+        coefficients_(graph.size()),
+        residual_variances_(graph.size()),
+        column_(graph.size()) {
+    covariance_.diagonal().array() += kStartingRidge;
+    int largest = 0;
+    for (int node = 0; node < graph.size(); ++node) largest = std::max(largest, graph.degree(node));
+    block_.resize(Index{largest} * largest);
+    targets_.resize(largest);
+  }
+
+  std::optional<Vector> run(double tolerance) {
+    for (int sweep = 0; sweep < kMaxSweeps; ++sweep) {
+      change_ = 0;
+      floor_binds_ = false;
+      for (int node = 0; node < graph_.size(); ++node) {
+        if (node % 32 == 31) runtime_.check_interrupt();
+        if (!regress(node)) return std::nullopt;
+      }
+      if (floor_binds_) floor_ *= kFloorDecay;
+      if (floor_ < kLowestFloor) return std::nullopt;
+      if (!floor_binds_ && change_ < tolerance / 4) break;
+    }
+    return parameters();
+  }
+
+ private:
+  bool regress(int node) {
+    const std::vector<int>& neighbours = graph_.neighbours(node);
+    const int degree = count_of(neighbours);
+    Eigen::Map<Matrix> block(block_.data(), degree, degree);
+    for (int j = 0; j < degree; ++j) {
+      const double* source = &covariance_(0, neighbours[j]);
+      for (int i = j; i < degree; ++i) block(i, j) = source[neighbours[i]];
+      targets_[j] = covariance_(neighbours[j], node);
+    }
+    if (!factor_in_place(block, runtime_)) return false;
+    Vector& coefficients = coefficients_[node];
+    coefficients = targets_.head(degree);
+    solve_with_factor(block, coefficients);
+    const double explained = coefficients.dot(targets_.head(degree));
+    floor_binds_ = floor_binds_ || 1 - explained < floor_;
+    residual_variances_[node] = std::max(1 - explained, floor_);
+
+    column_.setZero();
+    kernels().add_columns(covariance_.data(), graph_.size(), neighbours.data(), coefficients.data(),
+                          degree, column_.data(), graph_.size());
+    for (int j = 0; j < degree; ++j) column_[neighbours[j]] = targets_[j];
+    column_[node] = explained + residual_variances_[node];
+    change_ = std::max(change_, (column_ - covariance_.col(node)).lpNorm<Eigen::Infinity>());
+    covariance_.col(node) = column_;
+    covariance_.row(node) = column_;
+    return true;
+  }
+
+  // Each edge gets the mean of what its two regressions say.
+  [[nodiscard]] Vector parameters() const {
+    const int size = graph_.size();
+    const std::vector<Edge> edges = graph_.edges();
+    Vector parameters(size + count_of(edges));
+    parameters.head(size) = residual_variances_.cwiseInverse();
+    // Sorted edges meet each node's neighbours in their order.
+    std::vector<int> seen(size);
+    const auto next_entry = [&](int node) {
+      return -coefficients_[node][seen[node]++] / residual_variances_[node];
+    };
+    for (int k = 0; k < count_of(edges); ++k) {
+      parameters[size + k] = (next_entry(edges[k].from) + next_entry(edges[k].to)) / 2;
+    }
+    return parameters;
+  }
+
+  const Graph& graph_;
+  const Runtime& runtime_;
+  Matrix covariance_;
+  std::vector<Vector> coefficients_;
+  Vector residual_variances_;
+  Vector column_;
+  Vector block_;
+  Vector targets_;
+  double floor_ = kStartingFloor;
+  bool floor_binds_ = false;
+  double change_ = 0;
+};
+
+}  // namespace
+
+std::optional<Vector> fit_by_regressions(Matrix correlation, const Graph& graph, double tolerance,
+                                         const Runtime& runtime) {
+  return NodeRegressions(std::move(correlation), graph, runtime).run(tolerance);
+}
+
+}  // namespace ggm

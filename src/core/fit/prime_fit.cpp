@@ -1,0 +1,153 @@
+// Three methods share the work. Regressions on the dense covariance are quickest where a sparse
+// factor would fill in; L-BFGS on a sparse factor is quickest elsewhere, and checks every answer;
+// Newton's method finishes the ill-conditioned cases and decides whether their fit exists.
+#include "core/fit/prime_fit.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "core/fit/newton_fit.h"
+#include "core/fit/node_regressions.h"
+#include "core/fit/sparse_likelihood.h"
+#include "core/graph/chordal.h"
+#include "core/linalg/ordering.h"
+
+namespace ggm {
+namespace {
+
+constexpr int kAlwaysDenseNodes = 100;
+constexpr int kMaxDenseNodes = 12000;
+constexpr int kCheapNewtonParameters = 400;
+constexpr int kMaxNewtonParameters = 2500;
+constexpr int kFewIterations = 30;
+constexpr int kManyIterations = 300;
+constexpr int kLastIterations = 3000;
+
+// Compares the times of one sweep of regressions and of the L-BFGS steps that gain as much.
+bool prefers_regressions(const Graph& piece, const std::vector<Edge>& edges) {
+  const int size = piece.size();
+  if (size <= kAlwaysDenseNodes || size > kMaxDenseNodes) return size <= kAlwaysDenseNodes;
+  double sweep = 0;
+  for (int node = 0; node < size; ++node) {
+    const double degree = piece.degree(node);
+    sweep += size * (degree + 8) + degree * degree * (degree / 6 + 8);
+  }
+  double steps = 0;
+  const JunctionTree tree = eliminate(piece, fill_reducing_order(size, edges));
+  for (int k = 0; k < count_of(tree.cliques); ++k) {
+    const double clique = count_of(tree.cliques[k]);
+    const double separator = count_of(tree.separators[k]);
+    steps += 2 * (std::pow(clique, 3) - std::pow(separator, 3));
+  }
+  return sweep < steps;
+}
+
+Vector identity_parameters(int size, int edge_count) {
+  Vector parameters = Vector::Zero(size + edge_count);
+  parameters.head(size).setOnes();
+  return parameters;
+}
+
+Vector restricted_parameters(const SparseSymmetric& start, const std::vector<int>& nodes,
+                             const std::vector<Edge>& edges) {
+  const int size = count_of(nodes);
+  Vector parameters = Vector::Zero(size + count_of(edges));
+  for (int j = 0; j < size; ++j) parameters[j] = start.diagonal[nodes[j]];
+  for (int k = 0; k < count_of(edges); ++k) {
+    const Edge edge{nodes[edges[k].from], nodes[edges[k].to]};
+    const auto place = std::lower_bound(start.edges.begin(), start.edges.end(), edge);
+    if (place == start.edges.end() || !(*place == edge)) continue;
+    parameters[size + k] = start.values[place - start.edges.begin()];
+  }
+  return parameters;
+}
+
+class PrimeFitter {
+ public:
+  PrimeFitter(const SampleCorrelations& correlations, const std::vector<int>& nodes,
+              const Graph& piece, const FitOptions& options, const Runtime& runtime)
+      : correlations_(correlations),
+        nodes_(nodes),
+        piece_(piece),
+        options_(options),
+        runtime_(runtime),
+        likelihood_(sample_on_piece(), options.tolerance, runtime) {
+    point_.x = options.start == nullptr ? identity()
+                                        : restricted_parameters(*options.start, nodes, edges());
+  }
+
+  GraphFit run() {
+    const FitStatus status = iterate();
+    if (status != FitStatus::kConverged) return {status, {}, 0, {}};
+    const int size = piece_.size();
+    return {status,
+            {point_.x.head(size), edges(), point_.x.tail(count_of(edges()))},
+            size - point_.value,
+            {}};
+  }
+
+ private:
+  FitStatus iterate() {
+    const bool newton_is_cheap = point_.x.size() <= kCheapNewtonParameters;
+    const bool regress_first = prefers_regressions(piece_, edges());
+    if (regress_first && !regress() && !newton_is_cheap) return FitStatus::kNoFit;
+    if (descend(newton_is_cheap ? kFewIterations : kManyIterations)) return FitStatus::kConverged;
+    if (!regress_first && !newton_is_cheap && piece_.size() <= kMaxDenseNodes) {
+      if (!regress()) return FitStatus::kNoFit;
+      if (descend(kFewIterations)) return FitStatus::kConverged;
+    }
+    if (point_.x.size() <= kMaxNewtonParameters)
+      return fit_by_newton(likelihood_, point_, runtime_);
+    return descend(kLastIterations) ? FitStatus::kConverged : FitStatus::kNotConverged;
+  }
+
+  // Returns false when the regressions find no positive definite covariance with these margins.
+  bool regress() {
+    std::optional<Vector> parameters = fit_by_regressions(correlations_.among(nodes_, runtime_),
+                                                          piece_, options_.tolerance, runtime_);
+    if (parameters) point_.x = std::move(*parameters);
+    return parameters.has_value();
+  }
+
+  bool descend(int iterations) {
+    MinimizeStatus status = minimize(likelihood_, point_, iterations, runtime_);
+    if (status == MinimizeStatus::kOutsideDomain) {
+      point_.x = identity();
+      status = minimize(likelihood_, point_, iterations, runtime_);
+    }
+    return status == MinimizeStatus::kStopped;
+  }
+
+  [[nodiscard]] SparseSymmetric sample_on_piece() const {
+    SparseSymmetric sample{Vector::Ones(piece_.size()), piece_.edges(), {}};
+    sample.values.resize(count_of(sample.edges));
+    for (int k = 0; k < count_of(sample.edges); ++k) {
+      const Edge edge = sample.edges[k];
+      sample.values[k] = correlations_.between(nodes_[edge.to], nodes_[edge.from]);
+    }
+    return sample;
+  }
+
+  [[nodiscard]] const std::vector<Edge>& edges() const { return likelihood_.edges(); }
+  [[nodiscard]] Vector identity() const {
+    return identity_parameters(piece_.size(), count_of(edges()));
+  }
+
+  const SampleCorrelations& correlations_;
+  const std::vector<int>& nodes_;
+  const Graph& piece_;
+  const FitOptions& options_;
+  const Runtime& runtime_;
+  SparseLikelihood likelihood_;
+  Iterate point_;
+};
+
+}  // namespace
+
+GraphFit fit_prime(const SampleCorrelations& correlations, const std::vector<int>& nodes,
+                   const Graph& piece, const FitOptions& options, const Runtime& runtime) {
+  return PrimeFitter(correlations, nodes, piece, options, runtime).run();
+}
+
+}  // namespace ggm

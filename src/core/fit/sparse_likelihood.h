@@ -1,0 +1,40 @@
+// The objective tr(S K) - log det K of one study, evaluated on a sparse Cholesky factor of K.
+// Its parameters are K's diagonal and then K's entry for each edge.
+#pragma once
+
+#include <vector>
+
+#include "core/fit/lbfgs.h"
+#include "core/linalg/sparse_cholesky.h"
+
+namespace ggm {
+
+class SparseLikelihood final : public Objective {
+ public:
+  // `sample` is S on the graph. The search stops when inverse(K) is within `tolerance` of it.
+  SparseLikelihood(SparseSymmetric sample, double tolerance, const Runtime& runtime);
+
+  bool evaluate(Iterate& point) override;
+  // G becomes K G K on the graph, which is Newton's step where the graph is complete.
+  void precondition(const Iterate& point, Vector& direction) override;
+  bool should_stop(const Iterate& point, double expected_gain) override;
+
+  [[nodiscard]] int size() const { return static_cast<int>(sample_.diagonal.size()); }
+  [[nodiscard]] const std::vector<Edge>& edges() const { return sample_.edges; }
+  // inverse(K) at the last point evaluated.
+  Matrix covariance() { return factor_.inverse(runtime_); }
+
+ private:
+  struct Entry {
+    int row;
+    int parameter;
+  };
+
+  SparseSymmetric sample_;
+  double tolerance_;
+  const Runtime& runtime_;
+  SparseCholesky factor_;
+  std::vector<std::vector<Entry>> columns_;
+};
+
+}  // namespace ggm
