@@ -31,14 +31,36 @@ use_script_library <- function(name) {
   use_library(file.path(tools::R_user_dir("ggmcombine", "cache"), platform, name))
 }
 
+# A script can't ask which mirror to use, so where none is set it takes CRAN's own.
+repositories <- function() {
+  sub("@CRAN@", "https://cloud.r-project.org", getOption("repos"), fixed = TRUE)
+}
+
+# Capped, because each compiler may take a gigabyte.
+build_jobs <- function() {
+  min(parallel::detectCores(), 4, na.rm = TRUE)
+}
+
 # Installs into the first library on the path, and returns the packages that are still missing.
 install_missing <- function(requirements) {
   wanted <- missing_packages(requirements)
   if (length(wanted) > 0) {
-    repositories <- getOption("repos")
-    repositories[repositories == "@CRAN@"] <- "https://cloud.r-project.org"
-    message("Installing from CRAN: ", toString(wanted))
-    utils::install.packages(wanted, repos = repositories, Ncpus = parallel::detectCores())
+    available <- utils::available.packages(repos = repositories())
+    wanted <- Filter(function(package) can_install(package, available), wanted)
+  }
+  if (length(wanted) > 0) {
+    message("Installing, with what they need: ", toString(wanted), ".")
+    utils::install.packages(wanted, repos = repositories(), Ncpus = build_jobs())
   }
   missing_packages(requirements)
+}
+
+# Asked first, so that dozens of dependencies are not compiled for a package that then fails.
+can_install <- function(package, available) {
+  needed <- tools::package_dependencies(package, available, recursive = TRUE)[[1]]
+  absent <- setdiff(c(package, missing_packages(as.character(needed))), rownames(available))
+  if (length(absent) > 0) {
+    message("Can't install ", package, ": CRAN has no ", toString(absent), " for this R.")
+  }
+  length(absent) == 0
 }

@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Checks that the core includes no R header, and that each of its folders uses only those above it.
+source "$(dirname "$0")/common.sh"
+layers=(runtime linalg graph fit select)
+
+includes() { grep -rnE '^\s*#\s*include' "$@" || true; }
+
+# A core file may include the standard library, Eigen, and the core's folders so far.
+breaches() {
+  local allowed='<[a-z_]+>|<(unsupported/)?Eigen/\w+>' layer
+  for layer in "${layers[@]}"; do
+    allowed+="|\"core/$layer/\w+\.h\""
+    includes "src/core/$layer" | grep -vE "include ($allowed)" || true
+  done
+  find src/core -mindepth 1 -maxdepth 1 | grep -vFx -f <(printf 'src/core/%s\n' "${layers[@]}") || true
+}
+
+found=$(breaches)
+[ -z "$found" ] || { printf 'Outside the layers of the core:\n%s\n' "$found"; exit 1; }
