@@ -31,8 +31,57 @@ require_inverse <- function(x, what, remedy = "Use select_glasso() or select_fin
       i = "{remedy}"
     ))
   }
-  rank <- cpp_leading_rank(study_correlation(x), native_runtime())
-  if (rank < size) {
-    abort_ggm("collinear", "{.val {x$variables[rank + 1]}} is a linear combination of others.")
+  collinear <- collinear_variables(x)
+  if (length(collinear) > 0) {
+    abort_ggm("collinear", c(
+      "{what} needs an inverse, and {.val {few(collinear)}} are collinear.",
+      i = "One of them is a copy or a linear combination of the others. Leave it out."
+    ), variables = collinear)
   }
+}
+
+# For methods that need no inverse. With too few rows all columns are collinear, and only copies
+# are worth a warning.
+warn_collinear <- function(x) {
+  invertible <- x$rows > length(x$variables) && !is.null(x$correlation)
+  collinear <- if (invertible) collinear_variables(x) else copied_variables(x)
+  if (length(collinear) > 0) {
+    warn_ggm("collinear", c(
+      "{.val {few(collinear)}} are collinear, so their edges are arbitrary.",
+      i = "One of them is a copy or a linear combination of the others. Leave it out."
+    ), variables = collinear)
+  }
+}
+
+# The first set of variables of which one is a linear combination of the others.
+collinear_variables <- function(x) {
+  correlation <- study_correlation(x)
+  rank <- cpp_leading_rank(correlation, native_runtime())
+  if (rank == length(x$variables)) {
+    return(character())
+  }
+  leading <- seq_len(rank)
+  inverse <- cpp_inverse(correlation[leading, leading, drop = FALSE], native_runtime())
+  slopes <- inverse %*% correlation[leading, rank + 1L]
+  x$variables[c(which(abs(slopes) > 1e-5), rank + 1L)]
+}
+
+copied_variables <- function(x) {
+  if (x$rows <= fewest_rows) {
+    return(character())
+  }
+  x$variables[cpp_copied_columns(x$correlation %||% x$data)]
+}
+
+# The observations with no gaps, for a method (`what`) that can use nothing else.
+study_complete_data <- function(x, what) {
+  data <- study_data(x, what)
+  if (anyNA(data)) {
+    gapped <- x$variables[colSums(is.na(data)) > 0]
+    abort_ggm("needs_complete_rows", c(
+      "{what} needs complete rows, and {.val {few(gapped)}} {?has/have} missing values.",
+      i = "Choose another method, which will use all the data, or keep complete rows by na.omit()."
+    ), variables = gapped)
+  }
+  data
 }

@@ -1,18 +1,26 @@
 # Above this many variables, a study of complete rows computes correlations only when asked.
 stored_correlation_limit <- 2500L
 
+# Fewer rows than this say nothing about a correlation.
+fewest_rows <- 3L
+
 # variables:   the names.
 # n:           the sample size for tests and criteria; below `rows` when values are missing.
 # rows:        the number of individuals.
 # correlation: complete and positive semidefinite, with no names; read it by study_correlation().
 # sd, mean:    in the user's units, with divisor n - 1. `mean` is NULL without observations.
-# data:        the observations as a numeric matrix, or NULL.
+# data:        the observations as a numeric matrix, or NULL. It may hold NA.
 # unobserved:  the pairs with no data, as edges. Their correlations are filled in, not measured.
+# transform:   "none", or "normal_scores" when `data`, `sd` and `mean` are those of the scores.
+# named:       FALSE when the input had no names, so that `variables` are made up.
+# notes:       what was done to the input, as sentences named by their kind.
 new_study <- function(variables, n, correlation, sd, mean = NULL, data = NULL, rows = n,
-                      unobserved = no_edges) {
+                      unobserved = no_edges, transform = "none", named = TRUE,
+                      notes = character()) {
   x <- list(
     variables = variables, n = n, rows = rows, correlation = correlation, sd = sd, mean = mean,
-    data = data, unobserved = unobserved, format_version = format_version
+    data = data, unobserved = unobserved, transform = transform, named = named, notes = notes,
+    format_version = format_version
   )
   class(x) <- "ggm_study"
   x
@@ -20,23 +28,103 @@ new_study <- function(variables, n, correlation, sd, mean = NULL, data = NULL, r
 
 #' One study
 #'
-#' @param data A data frame or matrix of observations.
-#' @param cov A covariance or correlation matrix.
-#' @param n A number: the sample size behind `cov`.
-#' @return A `ggm_study`.
+#' Checks observations, or a covariance or correlation matrix with its sample size, and holds them
+#' in the form that every method reads. A method that is given a data frame or matrix calls
+#' `study()` on it, so call it yourself to give a matrix, to set an option, or to check once for
+#' several methods.
+#'
+#' @section Observations:
+#' Every column must be numeric and must vary. Empty rows are dropped. Columns with fewer than 3
+#' values are left out with a message, as is the column of row numbers that [write.csv()] adds.
+#'
+#' @section Matrices:
+#' `cov` has divisor `n - 1`, as [cov()] gives it. Its names may be on either side, or in the first
+#' column of a data frame. One triangle may be `NA`, and so may the diagonal of a correlation
+#' matrix. Triangles whose correlations differ by at most 0.01 are averaged. A variable with no
+#' value off the diagonal counts as unmeasured.
+#'
+#' Any other `NA` marks an unobserved pair, which gets no edge from this study. Such cells are
+#' filled by the completion of largest determinant, which leaves the reported cells as they are.
+#'
+#' A matrix with a negative eigenvalue is not the covariance of any data. `indefinite = "repair"`
+#' raises the eigenvalues of its correlation matrix to at least 0.01 and restores the unit
+#' diagonal. A singular matrix from `n` no greater than the number of variables needs no repair,
+#' even when it was saved with rounding.
+#'
+#' @param data A data frame or matrix of observations, with a row for each individual.
+#' @param cov A covariance or correlation matrix, as a matrix or a data frame.
+#' @param n A number of at least 3: the sample size behind `cov`.
+#' @param transform `"none"`, or `"normal_scores"` for skewed observations. That replaces each
+#'   value by `qnorm(rank / (m + 1))`, where `m` counts the values in its column and ties share
+#'   their mean rank. No increasing transformation of a column then changes a result, and
+#'   covariances are those of the scores.
+#' @param indefinite `"error"` or `"repair"`: what to do when `cov` has a negative eigenvalue.
+#' @param ... Must be empty.
+#' @return A `ggm_study`: a list that includes `variables` (the names), `rows` (the number of
+#'   individuals) and `n` (the sample size that tests and criteria use).
+#' @seealso [as_studies()] for several studies, and [split_study()].
+#' @examples
+#' study(swiss)
+#' study(cov = cor(swiss), n = 47)
+#' study(rock, transform = "normal_scores")
 #' @export
-study <- function(data = NULL, cov = NULL, n = NULL) {
-  if (is.null(data)) {
-    variables <- colnames(cov) %||% paste0("V", seq_len(ncol(cov)))
-    return(new_study(variables, n, unname(stats::cov2cor(cov)), unname(sqrt(diag(cov)))))
+study <- function(data = NULL, cov = NULL, n = NULL, transform = c("none", "normal_scores"),
+                  indefinite = c("error", "repair"), ...) {
+  check_no_dots(...)
+  transform <- match_choice(transform, c("none", "normal_scores"))
+  indefinite <- match_choice(indefinite, c("error", "repair"))
+  if (is.null(data) == is.null(cov)) {
+    abort_ggm("argument", "Give either {.arg data}, or {.arg cov} with {.arg n}.")
   }
-  data <- as.matrix(data)
-  storage.mode(data) <- "double"
-  moments <- cpp_moments(data, ncol(data) <= stored_correlation_limit, native_runtime())
-  variables <- colnames(data) %||% paste0("V", seq_len(ncol(data)))
-  new_study(variables, nrow(data), moments$correlation, moments$sd, moments$mean, data)
+  if (is.null(cov) && !is.null(n)) {
+    abort_ggm("argument", c(
+      "{.arg n} goes with {.arg cov}, and the matrix was given as {.arg data}.",
+      i = "Use {.code study(cov = , n = )} for a covariance or correlation matrix, and
+           {.code study(data)} for observations."
+    ))
+  }
+  x <- if (is.null(cov)) read_rows(data, transform) else read_matrix(cov, n, transform, indefinite)
+  for (kind in names(x$notes)) inform_ggm(kind, "{x$notes[[kind]]}")
+  x
 }
 
 as_study <- function(x) {
-  if (inherits(x, "ggm_study")) x else study(x)
+  if (inherits(x, "ggm_study")) {
+    return(x)
+  }
+  if (is.list(x) && !is.data.frame(x)) {
+    abort_ggm("argument", c(
+      "{.arg x} must be one study, data frame or matrix, not {describe_type(x)}.",
+      i = "For several studies, use {.fn combine_studies}."
+    ))
+  }
+  study(x)
+}
+
+# The names of `count` variables: those given, or V1, V2 and so on.
+variable_names <- function(names, count) {
+  if (is.null(names)) {
+    return(paste0("V", seq_len(count)))
+  }
+  if (anyNA(names) || !all(nzchar(names))) {
+    blank <- as.character(which(is.na(names) | names == ""))
+    abort_ggm("names", c(
+      "Column{?s} {few(blank)} {?has/have} no name.",
+      i = "Name every variable."
+    ))
+  }
+  if (anyDuplicated(names)) {
+    repeated <- unique(names[duplicated(names)])
+    abort_ggm("names", c(
+      "Duplicate variable name{?s}: {.val {few(repeated)}}.",
+      i = "Variables are matched by name, so give each its own."
+    ), variables = repeated)
+  }
+  as.character(names)
+}
+
+# Names for a note, which is plain text.
+quote_some <- function(names, most = 5L) {
+  shown <- toString(dQuote(utils::head(names, most), FALSE))
+  if (length(names) > most) sprintf("%s and %d more", shown, length(names) - most) else shown
 }

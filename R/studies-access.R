@@ -1,0 +1,39 @@
+# What the methods read from a list of studies. Edges are by position in studies_variables().
+
+studies_variables <- function(studies) {
+  unique(unlist(lapply(studies, `[[`, "variables"), use.names = FALSE))
+}
+
+# A logical matrix with a row for each variable and a column for each study.
+studies_incidence <- function(studies, variables = studies_variables(studies)) {
+  own <- lapply(studies, `[[`, "variables")
+  measured <- matrix(FALSE, length(variables), length(studies))
+  rows <- match(unlist(own, use.names = FALSE), variables)
+  measured[cbind(rows, rep.int(seq_along(own), lengths(own)))] <- TRUE
+  measured
+}
+
+# How many individuals have both variables of each edge. Split studies share their individuals.
+studies_pair_sizes <- function(studies, edges) {
+  variables <- studies_variables(studies)
+  join <- if (is.null(attr(studies, "parent"))) `+` else pmax
+  sizes <- numeric(nrow(edges))
+  for (x in studies) {
+    position <- match(variables, x$variables)
+    from <- position[edges[, 1L]]
+    to <- position[edges[, 2L]]
+    seen <- which(!is.na(from + to))
+    own <- cbind(pmin.int(from[seen], to[seen]), pmax.int(from[seen], to[seen]))
+    sizes[seen] <- join(sizes[seen], study_pair_sizes(x, own))
+  }
+  sizes
+}
+
+# The pairs that no study observed.
+studies_unobserved <- function(studies) {
+  variables <- studies_variables(studies)
+  cpp_unobserved_pairs(
+    length(variables), lapply(studies, function(x) match(x$variables, variables)),
+    lapply(studies, `[[`, "unobserved"), native_runtime()
+  )
+}

@@ -1,0 +1,112 @@
+# Long tables, with a row for each correlation.
+
+long_table_names <- list(
+  study = c("study", "study_id", "studyid", "id"),
+  var1 = c("var1", "variable1", "from"),
+  var2 = c("var2", "variable2", "to"),
+  r = c("r", "ri", "cor", "correlation"),
+  n = c("n", "ni")
+)
+
+# The position of the first of the `usual` names in the table, or NA.
+usual_column <- function(usual, table) {
+  found <- match(spelling_key(usual), spelling_key(names(table)))
+  found[!is.na(found)][1L]
+}
+
+is_long_table <- function(table) {
+  ends <- vapply(long_table_names[c("var1", "var2")], usual_column, 1L, table)
+  if (anyNA(ends)) {
+    return(FALSE)
+  }
+  !is.numeric(table[[ends[1L]]]) || !is.na(usual_column(long_table_names$r, table))
+}
+
+long_sources <- function(table, n, by, columns, renaming) {
+  roles <- long_roles(table, by, columns, needs_n = is.null(n))
+  numbers <- numeric_matrix(table[roles[c("r", if (is.null(n)) "n")]], "x")
+  r <- numbers[, 1L]
+  ends <- cbind(trimws(table[[roles[["var1"]]]]), trimws(table[[roles[["var2"]]]]))
+  labels <- long_labels(table, roles[["study"]], chosen = !is.null(by) || "study" %in% names(columns))
+  groups <- study_groups(labels, !is.na(r), names(table)[roles[["study"]]])
+  check_pairs_named(ends, !is.na(r))
+  renamed <- intersect(names(renaming), ends)
+  ends[] <- apply_renaming(ends, renaming)
+  variables <- unique(c(t(ends)))
+  ends <- matrix(match(ends, variables), ncol = 2L)
+  groups <- lapply(groups, function(rows) rows[!is.na(r[rows])])
+  inputs <- Map(function(rows, name) {
+    in_study(name, long_matrix(ends[rows, , drop = FALSE], r[rows], variables))
+  }, groups, names(groups))
+  sizes <- if (is.null(n)) long_sizes(numbers[, 2L], groups) else list(n = source_sizes(n, inputs, TRUE))
+  list(inputs = inputs, n = sizes$n, notes = sizes$notes, renamed = renamed)
+}
+
+# The position of the column for each role.
+long_roles <- function(table, by, columns, needs_n) {
+  roles <- vapply(long_table_names, usual_column, 1L, table)
+  if (is.list(columns)) columns <- unlist(columns)
+  if (!is.null(columns) && !(is.character(columns) && all(rlang::names2(columns) %in% names(roles)))) {
+    abort_argument(columns, "columns", "a character vector named by study, var1, var2, r or n")
+  }
+  columns <- c(columns, study = by)
+  roles[names(columns)] <- match_variables(columns, names(table), "columns")
+  absent <- setdiff(names(roles)[is.na(roles)], if (!needs_n) "n")
+  if (length(absent) > 0) {
+    abort_ggm("argument", c(
+      "The long table has no column for {.val {absent}}.",
+      i = "Name it, as in {.code columns = c({absent[1]} = \"...\")}. The columns are
+           {.val {few(names(table))}}."
+    ))
+  }
+  roles
+}
+
+# One paper may hold several samples, which only a column of identifiers tells apart.
+long_labels <- function(table, column, chosen) {
+  labels <- table[[column]]
+  ids <- usual_column(c("study_id", "studyid"), table)
+  if (chosen || is.na(ids)) {
+    return(labels)
+  }
+  first <- !duplicated(table[[ids]]) & !is_blank(labels)
+  shared <- labels %in% labels[first][duplicated(labels[first])]
+  if (any(shared)) ifelse(shared, paste(labels, table[[ids]], sep = "_"), paste(labels)) else labels
+}
+
+check_pairs_named <- function(ends, filled) {
+  rows <- as.character(which(filled & (is_blank(ends[, 1L]) | is_blank(ends[, 2L]))))
+  if (length(rows) > 0) {
+    abort_ggm("names", "Row{?s} {few(rows)} of the long table {?does/do} not name two variables.")
+  }
+}
+
+# One study's matrix, from the positions of its pairs among all `variables`.
+long_matrix <- function(ends, r, variables) {
+  own <- which(tabulate(ends, length(variables)) > 0)
+  from <- match(ends[, 1L], own)
+  to <- match(ends[, 2L], own)
+  cells <- pmax.int(from, to) + (pmin.int(from, to) - 1) * length(own)
+  cov <- matrix(NA_real_, length(own), length(own), dimnames = list(NULL, variables[own]))
+  cov[cells] <- r
+  clash <- which(abs(cov[cells] - r) > 1e-6)[1L]
+  if (!is.na(clash)) {
+    pair <- variables[ends[clash, ]]
+    abort_ggm("duplicate_pair", c(
+      "The pair {.val {pair}} has two values, {r[clash]} and {cov[cells[clash]]}.",
+      i = "Keep one. If they come from separate samples, give each sample its own study name."
+    ), variables = pair)
+  }
+  cov
+}
+
+long_sizes <- function(n, groups) {
+  given <- lapply(groups, function(rows) n[rows][!is.na(n[rows])])
+  varies <- vapply(given, function(own) any(own != own[1L]) && all(own >= fewest_rows), NA)
+  sizes <- lapply(given, function(own) if (length(own) > 0) min(own) else NA)
+  sizes[varies] <- lapply(given[varies], function(own) round(1 / mean(1 / own)))
+  notes <- Map(function(own, size) {
+    sprintf("Its n runs from %g to %g. Used the harmonic mean, %g.", min(own), max(own), size)
+  }, given[varies], sizes[varies])
+  list(n = sizes, notes = notes)
+}

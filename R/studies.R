@@ -1,0 +1,182 @@
+# studies:  a named list of studies.
+# left_out: why each study that is not among them was left out, by name.
+# parent:   for split studies, the study of all their variables, in the order of
+#           studies_variables().
+new_studies <- function(studies, left_out = NULL, parent = NULL) {
+  structure(studies, left_out = left_out, parent = parent, class = "ggm_studies")
+}
+
+#' Several studies
+#'
+#' Gathers studies from the forms in which they are usually held, checks each as [study()] does,
+#' and matches their variables by name. Print the result for an audit: who measured what, the
+#' sample size behind each pair, and what was left out and why.
+#'
+#' @section Forms of `x`:
+#' * A list of data frames or matrices of observations, or of studies from [study()].
+#' * A list of covariance or correlation matrices, with `n`. They may be padded with `NA` for
+#'   unmeasured variables, as in metaSEM and psychonetrics. A list with the elements `data` and
+#'   `n`, such as [cooke16] and metaSEM's data sets, can be given whole.
+#' * One data frame of observations, with the study in the column that `by` names.
+#' * A long table with a row for each correlation, as in metafor and metadat. Its columns are
+#'   found by their usual names, in any case, or are named in `columns`:
+#'
+#' | Role | Usual names |
+#' |---|---|
+#' | `study` | `study`, `study_id`, `studyid`, `id` |
+#' | `var1`, `var2` | `var1`, `var2`; `variable1`, `variable2`; `from`, `to` |
+#' | `r` | `r`, `ri`, `cor`, `correlation` |
+#' | `n` | `n`, `ni` |
+#'
+#' Where `n` varies within a study of a long table, the study gets the harmonic mean.
+#'
+#' @section Checks between studies:
+#' Variables must be named. Names that differ between studies only in case or spacing are an error,
+#' which `rename` resolves. An empty study is left out with a message.
+#'
+#' A warning is given when the studies fall into groups with no variable in common, and when
+#' studies seem to share individuals, because the methods take them as independent. Sharing is
+#' judged by row names or `id`, unless these only number the rows. For one sample seen through
+#' several sets of variables, use [split_study()].
+#'
+#' @param x A list or a data frame: see the forms below.
+#' @param n A numeric vector with the sample size of each matrix, in the order of `x` or named as
+#'   `x` is. Use `NA` for elements that are observations or studies.
+#' @param by A string: the column of a data frame that tells the studies apart.
+#' @param columns A named character vector that gives the columns of a long table by role, such as
+#'   `c(study = "paper", r = "estimate")`.
+#' @param indefinite `"error"`, `"drop"` or `"repair"`: what to do with a study whose matrix has a
+#'   negative eigenvalue. [study()] describes the repair.
+#' @param rename A named character vector or list that maps other names to one variable, as
+#'   `new = old`: for example `list(anxiety = c("Anxiety", "anx"))`.
+#' @param id A string: the column of the observations that identifies individuals.
+#' @inheritParams study
+#' @return A `ggm_studies`: a named list of studies, which `[` subsets.
+#' @examples
+#' as_studies(cooke16, indefinite = "drop")
+#' as_studies(iris, by = "Species")
+#'
+#' first <- swiss[1:25, 1:4]
+#' second <- setNames(swiss[26:47, 3:5], c("exam", "Education", "Catholic"))
+#' as_studies(list(first = first, second = second), rename = c(Examination = "exam"))
+#' @export
+as_studies <- function(x, n = NULL, by = NULL, columns = NULL,
+                       indefinite = c("error", "drop", "repair"), rename = NULL, id = NULL,
+                       transform = c("none", "normal_scores"), ...) {
+  check_no_dots(...)
+  indefinite <- match_choice(indefinite, c("error", "drop", "repair"))
+  transform <- match_choice(transform, c("none", "normal_scores"))
+  if (inherits(x, "ggm_studies") && is.null(c(n, by, columns, rename, id)) && transform == "none") {
+    return(x)
+  }
+  renaming <- read_renaming(rename)
+  sources <- study_sources(x, n, by, columns, id, renaming)
+  studies <- read_sources(sources, indefinite, transform)
+  if (!is.null(renaming)) studies <- rename_studies(studies, renaming, sources$renamed)
+  if (inherits(x, "ggm_studies") && !is.null(attr(x, "parent"))) {
+    parent <- read_source(attr(x, "parent"), NULL, indefinite, transform)
+    return(new_studies(studies, parent = rename_variables(parent, renaming)))
+  }
+  if (length(studies) > 1L) check_between_studies(studies)
+  studies
+}
+
+read_sources <- function(sources, indefinite, transform) {
+  labels <- names(sources$inputs)
+  studies <- lapply(seq_along(labels), function(k) {
+    in_study(labels[k], try_source(sources$inputs[[k]], sources$n[[k]], indefinite, transform))
+  })
+  names(studies) <- labels
+  failed <- vapply(studies, is.character, NA)
+  left_out <- unlist(studies[failed])
+  if (all(failed)) {
+    abort_ggm("empty", "No study is left: {.val {few(labels)}} {?is/are} empty or indefinite.")
+  }
+  for (name in setdiff(names(sources$notes), names(left_out))) {
+    studies[[name]]$notes["sample_size"] <- sources$notes[[name]]
+  }
+  fresh <- !failed & !vapply(sources$inputs, inherits, NA, "ggm_study")
+  inform_notes(c(left_out_notes(left_out), studies_notes(studies[fresh])))
+  new_studies(studies[!failed], left_out)
+}
+
+# A study, or the reason to leave it out.
+try_source <- function(input, n, indefinite, transform) {
+  if (inherits(input, "ggm_study") && transform == "none") {
+    return(input)
+  }
+  tryCatch(
+    read_source(input, n, indefinite, transform),
+    ggmcombine_error = function(condition) {
+      if (inherits(condition, "ggmcombine_error_empty")) {
+        return("it is empty")
+      }
+      if (indefinite != "drop" || !inherits(condition, "ggmcombine_error_indefinite")) {
+        stop(condition)
+      }
+      sprintf("its matrix has a negative eigenvalue (%.3g)", condition$eigenvalue)
+    }
+  )
+}
+
+read_source <- function(input, n, indefinite, transform) {
+  if (is.null(input)) abort_ggm("empty", "The study is empty.")
+  if (!inherits(input, "ggm_study")) {
+    if (is.null(n)) read_rows(input, transform) else read_matrix(input, n, transform, indefinite)
+  } else if (transform == "none") {
+    input
+  } else {
+    summarise_rows(study_data(input, "The normal-scores option"), input$variables, transform)
+  }
+}
+
+#' @export
+`[.ggm_studies` <- function(x, i) {
+  studies <- unclass(x)[i]
+  if (length(studies) == 0L || anyNA(names(studies)) || anyDuplicated(names(studies))) {
+    abort_ggm("argument", "Choose one or more of the studies {.val {few(names(x))}}, once each.")
+  }
+  parent <- attr(x, "parent")
+  if (!is.null(parent)) parent <- study_columns(parent, studies_variables(studies))
+  new_studies(studies, parent = parent)
+}
+
+#' One sample seen through several sets of variables
+#'
+#' Makes a study of each set of variables, all on the same individuals. The result remembers that,
+#' so no fit counts a row twice. Pairs that share no set are unobserved.
+#'
+#' @param x A study, or a data frame or matrix of observations.
+#' @param sets A list of vectors of variable names or positions. Its names name the studies.
+#' @inheritParams study
+#' @return A `ggm_studies`, as from [as_studies()].
+#' @examples
+#' split_study(swiss, list(a = 1:4, b = c("Education", "Catholic", "Infant.Mortality")))
+#' @export
+split_study <- function(x, sets, ...) {
+  check_no_dots(...)
+  x <- as_study(x)
+  if (!is.list(sets) || length(sets) == 0L) {
+    abort_argument(sets, "sets", "a list of vectors of variable names or positions")
+  }
+  sets <- lapply(name_studies(sets, "set"), set_variables, x$variables)
+  parent <- study_columns(x, unique(unlist(sets, use.names = FALSE)))
+  parts <- lapply(sets, function(set) {
+    part <- study_columns(x, set)
+    # Lets as_studies() recognise parts that were taken out of their list.
+    part$split_from <- sum(x$sd, x$mean, x$n, x$correlation[, 1L])
+    part
+  })
+  new_studies(parts, parent = parent)
+}
+
+set_variables <- function(set, variables) {
+  if (is.factor(set)) set <- as.character(set)
+  if (is.numeric(set) && all(set %in% seq_along(variables))) set <- variables[set]
+  if (!is.character(set) || length(set) == 0L) {
+    abort_ggm("argument", c(
+      "Each of {.arg sets} must hold variable names, or positions from 1 to {length(variables)}."
+    ))
+  }
+  variables[match_variables(unique(set), variables, "sets")]
+}

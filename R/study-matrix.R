@@ -1,0 +1,115 @@
+# A study from a covariance or correlation matrix.
+
+read_matrix <- function(cov, n, transform, indefinite) {
+  if (transform != "none") {
+    abort_ggm("needs_rows", "Normal scores need the observations, and this is only a matrix.")
+  }
+  cov <- square_matrix(cov)
+  names <- dimnames(cov)[[2L]]
+  variables <- variable_names(names, ncol(cov))
+  read <- cpp_read_matrix(cov, native_runtime())
+  if (!is.null(read$fault)) abort_matrix(read$fault, cov, read$cell, variables)
+  if (length(read$measured) == 0L) abort_ggm("empty", "The matrix has no value off its diagonal.")
+  check_sample_size(n)
+  x <- new_study(
+    variables[read$measured], as.double(n), read$correlation, read$sd,
+    unobserved = read$unreported, named = !is.null(names)
+  )
+  if (read$semidefinite) x else mend_indefinite(x, cov, indefinite)
+}
+
+check_sample_size <- function(n) {
+  if (is.null(n)) {
+    abort_ggm("argument", "A covariance or correlation matrix needs its sample size, {.arg n}.")
+  }
+  check_number(n, min = fewest_rows)
+}
+
+# A square matrix of doubles whose column names, if it has any, name both sides.
+square_matrix <- function(cov) {
+  if (is.data.frame(cov)) cov <- labelled_matrix(as.data.frame(cov))
+  cov <- numeric_matrix(cov, "cov")
+  size <- dim(cov)
+  if (size[1L] != size[2L]) {
+    abort_ggm("data_as_covariance", c(
+      "{.arg cov} must be square, and has {size[1]} row{?s} and {size[2]} column{?s}.",
+      i = "Give observations as {.code study(data)}, with no {.arg n}."
+    ))
+  }
+  names <- dimnames(cov)
+  if (is.null(names[[1L]]) || identical(names[[1L]], names[[2L]])) cov else align_sides(cov)
+}
+
+# Takes the row names from a first column, and drops the blank lines around a saved table.
+labelled_matrix <- function(table) {
+  first <- if (length(table) > 1L) table[[1L]]
+  labelled <- is.character(first) || is.factor(first) ||
+    (length(table) == nrow(table) + 1L && names(table)[1L] %in% row_number_names)
+  cells <- numeric_matrix(if (labelled) table_columns(table, -1L) else table, "cov")
+  if (labelled) rownames(cells) <- trimws(first)
+  if (nrow(cells) == ncol(cells)) {
+    return(cells)
+  }
+  spare <- rowSums(!is.na(cells)) == 0 & (if (labelled) is_blank(first) else TRUE)
+  cells <- cells[!spare, , drop = FALSE]
+  cells[, seq_len(ncol(cells)) <= nrow(cells) | colSums(!is.na(cells)) > 0, drop = FALSE]
+}
+
+# table[columns], without the renaming that would hide duplicate names.
+table_columns <- function(table, columns) {
+  stats::setNames(table[columns], names(table)[columns])
+}
+
+align_sides <- function(cov) {
+  rows <- rownames(cov)
+  columns <- colnames(cov)
+  numbered <- function(names) {
+    is.null(names) || identical(sub("^[XV]", "", names), as.character(seq_along(names)))
+  }
+  order <- match(columns, rows)
+  if (anyNA(order)) order <- match(make.names(trimws(columns)), make.names(rows))
+  if (length(order) > 0L && !anyNA(order) && !anyDuplicated(order)) {
+    cov <- cov[order, , drop = FALSE]
+    colnames(cov) <- rownames(cov)
+  } else if (numbered(columns) && !identical(rows, as.character(seq_along(rows)))) {
+    colnames(cov) <- rows
+  } else if (!all(grepl("^[0-9]+$", rows))) {
+    variable_names(rows, length(rows))
+    unmatched <- c(setdiff(rows, columns), setdiff(columns, rows))
+    abort_ggm("names", c(
+      "The rows and columns of {.arg cov} have different names: {.val {few(unmatched)}}.",
+      i = "Name both sides alike, or only one. Give observations as {.code study(data)}."
+    ), variables = unmatched)
+  }
+  cov
+}
+
+abort_matrix <- function(fault, cov, cell, variables) {
+  variables <- variables[unique(cell)]
+  values <- signif(c(cov[cell[1], cell[2]], cov[cell[2], cell[1]]), 4)
+  correlation <- values[!is.na(values)][1] / sqrt(prod(diag(cov)[cell], na.rm = TRUE))
+  switch(fault,
+    infinite = abort_infinite(variables),
+    zero_variance = abort_constant(variables),
+    no_variance = abort_ggm("no_variance", c(
+      "The variance of {.val {variables}} is missing.",
+      i = "Only a correlation matrix may have a blank diagonal."
+    ), variables = variables),
+    negative_variance = abort_ggm("data_as_covariance", c(
+      "{.arg cov} gives {.val {variables}} a negative variance, {values[1]}.",
+      i = "Give observations as {.code study(data)}, with no {.arg n}."
+    ), variables = variables),
+    zero_triangle = abort_ggm("asymmetric", c(
+      "{.arg cov} is not symmetric: one triangle holds only zeros.",
+      i = "Set that triangle to NA, or copy the other into it."
+    )),
+    asymmetric = abort_ggm("asymmetric", c(
+      "{.arg cov} is not symmetric: it has {values[1]} and {values[2]} for {.val {variables}}.",
+      i = "Correct one, or set a triangle to NA. Give observations as {.code study(data)}."
+    ), variables = variables),
+    beyond_one = abort_ggm("beyond_one", c(
+      "The correlation of {.val {variables}} is {signif(correlation, 4)}, beyond -1 to 1.",
+      i = "Check that cell and the diagonal."
+    ), variables = variables)
+  )
+}

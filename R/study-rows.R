@@ -1,0 +1,127 @@
+# A study from observations.
+
+read_rows <- function(data, transform) {
+  if (is.data.frame(data) && length(data) == nrow(data) + 1L) check_not_labelled_matrix(data)
+  data <- numeric_matrix(data, "data")
+  if (nrow(data) == ncol(data)) check_not_covariance(data)
+  notes <- character()
+  if (starts_with_row_numbers(data)) {
+    notes["row_numbers"] <- "Left out the first column, which holds row numbers."
+    data <- data[, -1L, drop = FALSE]
+  }
+  names <- dimnames(data)[[2L]]
+  variables <- variable_names(names, ncol(data))
+  if (anyNA(data)) {
+    present <- !is.na(data)
+    check_row_count(sum(rowSums(present) > 0), ncol(data))
+    kept <- colSums(present) >= fewest_rows
+    if (!all(kept)) {
+      notes["left_out"] <- sprintf(
+        "Left out %s: empty, or fewer than %d values.", quote_some(variables[!kept]), fewest_rows
+      )
+    }
+    data <- data[rowSums(present[, kept, drop = FALSE]) > 0, kept, drop = FALSE]
+    variables <- variables[kept]
+  }
+  check_row_count(nrow(data), ncol(data))
+  if (transform != "none") check_finite(data, variables)
+  x <- summarise_rows(data, variables, transform)
+  check_spread(x)
+  x$named <- !is.null(names)
+  x$notes <- c(notes, x$notes)
+  x
+}
+
+# The study of a matrix of observations, with no checks: a constant column gets an `sd` of 0.
+summarise_rows <- function(data, variables, transform) {
+  if (transform == "normal_scores") data <- normal_scores(data)
+  if (anyNA(data)) abort_ggm("missing", "The observations have missing values.")
+  moments <- cpp_moments(data, ncol(data) <= stored_correlation_limit, native_runtime())
+  new_study(
+    variables, nrow(data), moments$correlation, moments$sd, moments$mean, data,
+    transform = transform
+  )
+}
+
+normal_scores <- function(data) {
+  for (j in seq_len(ncol(data))) {
+    ranks <- rank(data[, j], na.last = "keep")
+    data[, j] <- stats::qnorm(ranks / (sum(!is.na(ranks)) + 1))
+  }
+  data
+}
+
+check_row_count <- function(rows, columns) {
+  if (rows == 0L || columns == 0L) abort_ggm("empty", "The observations are empty.")
+  if (rows < fewest_rows) {
+    abort_ggm("too_few_rows", "A study needs at least {fewest_rows} rows, and this has {rows}.")
+  }
+}
+
+check_finite <- function(data, variables) {
+  # The square of anything larger would overflow in a sum.
+  infinite <- variables[colSums(abs(data) > 1e150, na.rm = TRUE) > 0]
+  if (length(infinite) > 0) abort_infinite(infinite)
+}
+
+abort_infinite <- function(variables) {
+  abort_ggm("infinite", c(
+    "{.val {few(variables)}} {?has/have} infinite values.",
+    i = "Correct them, or set them to NA. The logarithm of zero is a common cause."
+  ), variables = variables)
+}
+
+check_spread <- function(x) {
+  if (!all(is.finite(x$sd))) check_finite(x$data, x$variables)
+  constant <- is_constant(x)
+  if (any(constant)) abort_constant(x$variables[constant])
+}
+
+# Allows for values that differ only by the error of arithmetic.
+is_constant <- function(x) {
+  x$sd <= 2 * .Machine$double.eps * abs(x$mean)
+}
+
+abort_constant <- function(variables) {
+  abort_ggm("constant", c(
+    "{.val {few(variables)}} {?is/are} constant.",
+    i = "A variable with no variance has no correlations. Leave it out."
+  ), variables = variables)
+}
+
+# The names that R's readers give to the unnamed first column of write.csv() or pandas.
+row_number_names <- c("", "X", "...1", "Unnamed: 0", "Unnamed..0")
+
+starts_with_row_numbers <- function(data) {
+  if (ncol(data) < 2L || !isTRUE(dimnames(data)[[2L]][1L] %in% row_number_names)) {
+    return(FALSE)
+  }
+  first <- data[!is.na(data[, 1L]), 1L]
+  length(first) > 0 && all(first == round(first)) && !is.unsorted(first, strictly = TRUE)
+}
+
+check_not_labelled_matrix <- function(data) {
+  if (length(data) > 2L && all(vapply(data, is.numeric, NA)[-1L]) && !is.numeric(data[[1L]])) {
+    check_not_covariance(numeric_matrix(as.data.frame(data)[-1L], "data"))
+  }
+}
+
+check_not_covariance <- function(square) {
+  corner <- seq_len(min(nrow(square), 30L))
+  if (nrow(square) > 1L && is_mirrored(square[corner, corner]) && is_mirrored(square)) {
+    abort_ggm("covariance_as_data", c(
+      "These observations are square and symmetric, like a covariance or correlation matrix.",
+      i = "Give a matrix with its sample size: {.code study(cov = , n = )}, or
+           {.code as_studies(x, n = )} for several."
+    ))
+  }
+}
+
+# Whether the triangles agree up to rounding, or one of them is blank.
+is_mirrored <- function(square) {
+  cells <- square[is.finite(square)]
+  if (length(cells) == 0L || any(diag(square) < 0, na.rm = TRUE)) {
+    return(FALSE)
+  }
+  all(abs(square - t(square)) <= 0.02 * diff(range(cells)), na.rm = TRUE)
+}

@@ -1,0 +1,69 @@
+#include <array>
+
+#include "core/fit/completion.h"
+#include "core/graph/coverage.h"
+#include "core/linalg/cholesky.h"
+#include "core/linalg/copies.h"
+#include "core/linalg/reported_matrix.h"
+#include "glue_convert.h"
+
+namespace {
+
+// In the order of ggm::MatrixFault.
+constexpr std::array<const char*, 8> kFaultNames{
+    "none",          "infinite",   "no_variance", "zero_variance", "negative_variance",
+    "zero_triangle", "asymmetric", "beyond_one"};
+
+// Allows for the error of arithmetic in a singular matrix.
+bool is_semidefinite(ggm::Matrix correlation, const ggm::Runtime& runtime) {
+  correlation.diagonal().array() += ggm::kSingularPivot;
+  return ggm::factor_in_place(correlation, runtime);
+}
+
+}  // namespace
+
+// The correlations of the measured variables of a square matrix, with unreported cells completed.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_read_matrix(const Rcpp::NumericMatrix& matrix, const Rcpp::List& runtime) {
+  const ggm::Runtime run = glue::runtime_from(runtime);
+  const std::vector<int> measured = ggm::measured_variables(glue::view(matrix));
+  Rcpp::NumericMatrix correlation = Rcpp::no_init(ggm::count_of(measured), ggm::count_of(measured));
+  const auto cells = glue::writable(correlation);
+  const ggm::ReportedMatrix read = ggm::read_reported(glue::view(matrix), measured, cells, run);
+  if (read.fault != ggm::MatrixFault::kNone) {
+    return Rcpp::List::create(
+        Rcpp::Named("fault") = kFaultNames.at(static_cast<std::size_t>(read.fault)),
+        Rcpp::Named("cell") = glue::indices_to_r({read.cell.from, read.cell.to}));
+  }
+  if (!read.unreported.empty()) ggm::complete_correlation(cells, read.unreported, run);
+  return Rcpp::List::create(Rcpp::Named("measured") = glue::indices_to_r(measured),
+                            Rcpp::Named("sd") = glue::to_r(read.sd),
+                            Rcpp::Named("correlation") = correlation,
+                            Rcpp::Named("unreported") = glue::to_r(read.unreported),
+                            Rcpp::Named("semidefinite") = is_semidefinite(cells, run));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_complete(const Rcpp::NumericMatrix& correlation,
+                                 const Rcpp::IntegerMatrix& unknown, const Rcpp::List& runtime) {
+  Rcpp::NumericMatrix completed = Rcpp::clone(correlation);
+  ggm::complete_correlation(glue::writable(completed), glue::edges_from(unknown),
+                            glue::runtime_from(runtime));
+  return completed;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector cpp_copied_columns(const Rcpp::NumericMatrix& matrix) {
+  return glue::indices_to_r(ggm::copied_columns(glue::view(matrix)));
+}
+
+// `variables` and `gaps` hold, for each study, its positions and its unobserved pairs.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerMatrix cpp_unobserved_pairs(int size, const Rcpp::List& variables,
+                                         const Rcpp::List& gaps, const Rcpp::List& runtime) {
+  std::vector<ggm::Coverage> studies(variables.size());
+  for (int k = 0; k < ggm::count_of(studies); ++k) {
+    studies[k] = {glue::indices_from(variables[k]), glue::edges_from(gaps[k])};
+  }
+  return glue::to_r(ggm::uncovered_pairs(size, studies, glue::runtime_from(runtime)));
+}
