@@ -31,14 +31,15 @@ study_columns <- function(x, variables) {
   )
 }
 
-# A bootstrap sample of the rows or, for a matrix, a Wishart draw around it.
-resample_study <- function(x) {
+# A study of `size` individuals: a bootstrap sample of the rows or, for a matrix, a Wishart draw.
+resample_study <- function(x, size = x$rows) {
   if (!is.null(x$data)) {
-    return(study_rows(x, sample.int(x$rows, replace = TRUE)))
+    return(study_rows(x, sample.int(x$rows, size, replace = TRUE)))
   }
-  scatter <- draw_scatter(x$correlation, x$rows - 1)
-  x$sd <- x$sd * sqrt(diag(scatter) / (x$rows - 1))
+  scatter <- draw_scatter(x$correlation, size - 1)
+  x$sd <- x$sd * sqrt(diag(scatter) / (size - 1))
   x$correlation <- complete_unobserved(stats::cov2cor(scatter), x$unobserved)
+  x$n <- x$rows <- size
   x
 }
 
