@@ -65,3 +65,19 @@ cpp_sparse_solve <- function(matrix, rows, runtime) {
     .Call(`_ggmcombine_cpp_sparse_solve`, matrix, rows, runtime)
 }
 
+cpp_read_matrix <- function(matrix, runtime) {
+    .Call(`_ggmcombine_cpp_read_matrix`, matrix, runtime)
+}
+
+cpp_complete <- function(correlation, unknown, runtime) {
+    .Call(`_ggmcombine_cpp_complete`, correlation, unknown, runtime)
+}
+
+cpp_copied_columns <- function(matrix) {
+    .Call(`_ggmcombine_cpp_copied_columns`, matrix)
+}
+
+cpp_unobserved_pairs <- function(size, variables, gaps, runtime) {
+    .Call(`_ggmcombine_cpp_unobserved_pairs`, size, variables, gaps, runtime)
+}
+

@@ -18,7 +18,11 @@
 #' @examples
 #' cooke16$data[[1]]
 #' as_studies(cooke16, indefinite = "drop")
-"cooke16"
+#' @name cooke16
+#' @docType data
+#' @usage cooke16
+#' @keywords datasets
+NULL
 
 #' Expression of 20 genes in 83 childhood tumours
 #'
@@ -40,4 +44,8 @@
 #' @examples
 #' study(khan_genes[2:7])
 #' as_studies(khan_genes, by = "tumour")
-"khan_genes"
+#' @name khan_genes
+#' @docType data
+#' @usage khan_genes
+#' @keywords datasets
+NULL

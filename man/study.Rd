@@ -4,18 +4,68 @@
 \alias{study}
 \title{One study}
 \usage{
-study(data = NULL, cov = NULL, n = NULL)
+study(
+  data = NULL,
+  cov = NULL,
+  n = NULL,
+  transform = c("none", "normal_scores"),
+  indefinite = c("error", "repair"),
+  ...
+)
 }
 \arguments{
-\item{data}{A data frame or matrix of observations.}
+\item{data}{A data frame or matrix of observations, with a row for each individual.}
 
-\item{cov}{A covariance or correlation matrix.}
+\item{cov}{A covariance or correlation matrix, as a matrix or a data frame.}
 
-\item{n}{A number: the sample size behind \code{cov}.}
+\item{n}{A number of at least 3: the sample size behind \code{cov}.}
+
+\item{transform}{\code{"none"}, or \code{"normal_scores"} for skewed observations. That replaces each
+value by \code{qnorm(rank / (m + 1))}, where \code{m} counts the values in its column and ties share
+their mean rank. No increasing transformation of a column then changes a result, and
+covariances are those of the scores.}
+
+\item{indefinite}{\code{"error"} or \code{"repair"}: what to do when \code{cov} has a negative eigenvalue.}
+
+\item{...}{Must be empty.}
 }
 \value{
-A \code{ggm_study}.
+A \code{ggm_study}: a list that includes \code{variables} (the names), \code{rows} (the number of
+individuals) and \code{n} (the sample size that tests and criteria use).
 }
 \description{
-One study
+Checks observations, or a covariance or correlation matrix with its sample size, and holds them
+in the form that every method reads. A method that is given a data frame or matrix calls
+\code{study()} on it, so call it yourself to give a matrix, to set an option, or to check once for
+several methods.
+}
+\section{Observations}{
+
+Every column must be numeric and must vary. Empty rows are dropped. Columns with fewer than 3
+values are left out with a message, as is the column of row numbers that \code{\link[=write.csv]{write.csv()}} adds.
+}
+
+\section{Matrices}{
+
+\code{cov} has divisor \code{n - 1}, as \code{\link[=cov]{cov()}} gives it. Its names may be on either side, or in the first
+column of a data frame. One triangle may be \code{NA}, and so may the diagonal of a correlation
+matrix. Triangles whose correlations differ by at most 0.01 are averaged. A variable with no
+value off the diagonal counts as unmeasured.
+
+Any other \code{NA} marks an unobserved pair, which gets no edge from this study. Such cells are
+filled by the completion of largest determinant, which leaves the reported cells as they are.
+
+A matrix with a negative eigenvalue is not the covariance of any data. \code{indefinite = "repair"}
+raises the eigenvalues of its correlation matrix to at least 0.01 and restores the unit
+diagonal. A singular matrix from \code{n} no greater than the number of variables needs no repair,
+even when it was saved with rounding.
+}
+
+\examples{
+study(swiss)
+study(cov = cor(swiss), n = 47)
+study(rock, transform = "normal_scores")
+}
+\seealso{
+\code{\link[=as_studies]{as_studies()}} for several studies, and \code{\link[=split_study]{split_study()}}.
 }

@@ -194,6 +194,52 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_read_matrix
+Rcpp::List cpp_read_matrix(const Rcpp::NumericMatrix& matrix, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_read_matrix(SEXP matrixSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_read_matrix(matrix, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_complete
+Rcpp::NumericMatrix cpp_complete(const Rcpp::NumericMatrix& correlation, const Rcpp::IntegerMatrix& unknown, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_complete(SEXP correlationSEXP, SEXP unknownSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type correlation(correlationSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type unknown(unknownSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_complete(correlation, unknown, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_copied_columns
+Rcpp::IntegerVector cpp_copied_columns(const Rcpp::NumericMatrix& matrix);
+RcppExport SEXP _ggmcombine_cpp_copied_columns(SEXP matrixSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type matrix(matrixSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_copied_columns(matrix));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_unobserved_pairs
+Rcpp::IntegerMatrix cpp_unobserved_pairs(int size, const Rcpp::List& variables, const Rcpp::List& gaps, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_unobserved_pairs(SEXP sizeSEXP, SEXP variablesSEXP, SEXP gapsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type variables(variablesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type gaps(gapsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_unobserved_pairs(size, variables, gaps, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_fit_correlation", (DL_FUNC) &_ggmcombine_cpp_fit_correlation, 3},
@@ -212,6 +258,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_tcrossprod", (DL_FUNC) &_ggmcombine_cpp_tcrossprod, 3},
     {"_ggmcombine_cpp_sparse_inverse", (DL_FUNC) &_ggmcombine_cpp_sparse_inverse, 2},
     {"_ggmcombine_cpp_sparse_solve", (DL_FUNC) &_ggmcombine_cpp_sparse_solve, 3},
+    {"_ggmcombine_cpp_read_matrix", (DL_FUNC) &_ggmcombine_cpp_read_matrix, 2},
+    {"_ggmcombine_cpp_complete", (DL_FUNC) &_ggmcombine_cpp_complete, 3},
+    {"_ggmcombine_cpp_copied_columns", (DL_FUNC) &_ggmcombine_cpp_copied_columns, 1},
+    {"_ggmcombine_cpp_unobserved_pairs", (DL_FUNC) &_ggmcombine_cpp_unobserved_pairs, 4},
     {NULL, NULL, 0}
 };
 
