@@ -11,7 +11,8 @@ study_ml_sd <- function(x) {
 
 # How many individuals have both variables of each edge.
 study_pair_sizes <- function(x, edges) {
-  x$rows * !edges_in(edges, x$unobserved, length(x$variables))
+  sizes <- if (anyNA(x$data)) cpp_joint_rows(x$data, edges) else x$rows
+  sizes * !edges_in(edges, x$unobserved, length(x$variables))
 }
 
 # The observations, for a method (`what`) that can't work from a matrix.
@@ -70,7 +71,7 @@ copied_variables <- function(x) {
   if (x$rows <= fewest_rows) {
     return(character())
   }
-  x$variables[cpp_copied_columns(x$correlation %||% x$data)]
+  x$variables[cpp_copied_columns(x$data %||% x$correlation)]
 }
 
 # The observations with no gaps, for a method (`what`) that can use nothing else.

@@ -24,7 +24,7 @@ read_rows <- function(data, transform) {
     variables <- variables[kept]
   }
   check_row_count(nrow(data), ncol(data))
-  if (transform != "none") check_finite(data, variables)
+  if (transform != "none" || anyNA(data)) check_finite(data, variables)
   x <- summarise_rows(data, variables, transform)
   check_spread(x)
   x$named <- !is.null(names)
@@ -35,7 +35,9 @@ read_rows <- function(data, transform) {
 # The study of a matrix of observations, with no checks: a constant column gets an `sd` of 0.
 summarise_rows <- function(data, variables, transform) {
   if (transform == "normal_scores") data <- normal_scores(data)
-  if (anyNA(data)) abort_ggm("missing", "The observations have missing values.")
+  if (anyNA(data)) {
+    return(summarise_gapped_rows(data, variables, transform))
+  }
   moments <- cpp_moments(data, ncol(data) <= stored_correlation_limit, native_runtime())
   new_study(
     variables, nrow(data), moments$correlation, moments$sd, moments$mean, data,
@@ -60,7 +62,7 @@ check_row_count <- function(rows, columns) {
 
 check_finite <- function(data, variables) {
   # The square of anything larger would overflow in a sum.
-  infinite <- variables[colSums(abs(data) > 1e150, na.rm = TRUE) > 0]
+  infinite <- variables[colSums(cpp_column_ranges(data) * c(-1, 1) > 1e150) > 0]
   if (length(infinite) > 0) abort_infinite(infinite)
 }
 

@@ -1,0 +1,49 @@
+#include <array>
+
+#include "core/fit/missing.h"
+#include "core/linalg/presence.h"
+#include "glue_convert.h"
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_gap_moments(const Rcpp::NumericMatrix& data, int fewest_rows,
+                           const Rcpp::List& runtime) {
+  // In the order of ggm::GapMethod.
+  constexpr std::array<const char*, 3> kMethodNames{"likelihood", "ridge", "similar_rows"};
+  Rcpp::NumericMatrix correlation = Rcpp::no_init(data.ncol(), data.ncol());
+  const ggm::GapEstimate estimate = ggm::estimate_with_gaps(
+      glue::view(data), fewest_rows, glue::writable(correlation), glue::runtime_from(runtime));
+  return Rcpp::List::create(
+      Rcpp::Named("mean") = glue::to_r(estimate.mean), Rcpp::Named("sd") = glue::to_r(estimate.sd),
+      Rcpp::Named("correlation") = correlation, Rcpp::Named("n") = estimate.effective_size,
+      Rcpp::Named("method") = kMethodNames.at(static_cast<std::size_t>(estimate.method)),
+      Rcpp::Named("converged") = estimate.converged);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_joint_rows(const Rcpp::NumericMatrix& data,
+                                   const Rcpp::IntegerMatrix& edges) {
+  const ggm::Presence presence(glue::view(data));
+  Rcpp::NumericVector rows(edges.nrow());
+  R_xlen_t next = 0;
+  for (const ggm::Edge edge : glue::edges_from(edges)) {
+    rows[next++] = static_cast<double>(presence.joint_rows(edge));
+  }
+  return rows;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerMatrix cpp_rare_pairs(const Rcpp::NumericMatrix& data, int fewest_rows,
+                                   const Rcpp::List& runtime) {
+  const ggm::Presence presence(glue::view(data));
+  return glue::to_r(presence.pairs_with_fewer(fewest_rows, glue::runtime_from(runtime)));
+}
+
+// The lowest and highest value of each column, as two rows. An empty column has Inf and -Inf.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_column_ranges(const Rcpp::NumericMatrix& data) {
+  const auto values = glue::view(data).array();
+  ggm::Matrix ranges(2, values.cols());
+  ranges.row(0) = values.isNaN().select(R_PosInf, values).colwise().minCoeff();
+  ranges.row(1) = values.isNaN().select(R_NegInf, values).colwise().maxCoeff();
+  return glue::to_r(ranges);
+}
