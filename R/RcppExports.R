@@ -49,6 +49,22 @@ cpp_run_kernels <- function(input, baseline) {
     .Call(`_ggmcombine_cpp_run_kernels`, input, baseline)
 }
 
+cpp_gap_moments <- function(data, fewest_rows, runtime) {
+    .Call(`_ggmcombine_cpp_gap_moments`, data, fewest_rows, runtime)
+}
+
+cpp_joint_rows <- function(data, edges) {
+    .Call(`_ggmcombine_cpp_joint_rows`, data, edges)
+}
+
+cpp_rare_pairs <- function(data, fewest_rows, runtime) {
+    .Call(`_ggmcombine_cpp_rare_pairs`, data, fewest_rows, runtime)
+}
+
+cpp_column_ranges <- function(data) {
+    .Call(`_ggmcombine_cpp_column_ranges`, data)
+}
+
 cpp_lower_factor <- function(matrix, runtime) {
     .Call(`_ggmcombine_cpp_lower_factor`, matrix, runtime)
 }

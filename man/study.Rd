@@ -45,6 +45,30 @@ Every column must be numeric and must vary. Empty rows are dropped. Columns with
 values are left out with a message, as is the column of row numbers that \code{\link[=write.csv]{write.csv()}} adds.
 }
 
+\section{Missing values}{
+
+\code{NA} and \code{NaN} are taken as missing at random, and every other value is used. A message says
+which of three estimates was made:
+\itemize{
+\item Maximum likelihood, by the EM algorithm, where it exists. That needs well more rows than
+variables, but no complete row.
+\item Otherwise, with more rows than variables, EM in which the gaps are predicted from a covariance
+that is shrunk towards its diagonal, with the weight of one row for each variable.
+\item With no more rows than variables, each gap is predicted from the other values in its column,
+weighting rows by how alike they are over all variables. The correlations of the filled table
+are multiplied by 0.9999, which makes them positive definite.
+}
+
+The shrinkage in the second and third acts only on the predictions, so complete columns keep
+their correlations. \code{n} becomes an effective size: the number of complete rows that would
+estimate the average partial correlation as well or, for the third estimate, the mean number of
+rows that a pair has. One size serves all pairs, so tests are too liberal for a variable with
+many more gaps than the rest. A pair with fewer than 3 rows in common is unobserved.
+
+With missing values, a study has at most 10,000 variables, and at most 2,500 unless its rows are
+that few.
+}
+
 \section{Matrices}{
 
 \code{cov} has divisor \code{n - 1}, as \code{\link[=cov]{cov()}} gives it. Its names may be on either side, or in the first

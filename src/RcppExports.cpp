@@ -148,6 +148,51 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_gap_moments
+Rcpp::List cpp_gap_moments(const Rcpp::NumericMatrix& data, int fewest_rows, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_gap_moments(SEXP dataSEXP, SEXP fewest_rowsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< int >::type fewest_rows(fewest_rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_gap_moments(data, fewest_rows, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_joint_rows
+Rcpp::NumericVector cpp_joint_rows(const Rcpp::NumericMatrix& data, const Rcpp::IntegerMatrix& edges);
+RcppExport SEXP _ggmcombine_cpp_joint_rows(SEXP dataSEXP, SEXP edgesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type edges(edgesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_joint_rows(data, edges));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_rare_pairs
+Rcpp::IntegerMatrix cpp_rare_pairs(const Rcpp::NumericMatrix& data, int fewest_rows, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_rare_pairs(SEXP dataSEXP, SEXP fewest_rowsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< int >::type fewest_rows(fewest_rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_rare_pairs(data, fewest_rows, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_column_ranges
+Rcpp::NumericMatrix cpp_column_ranges(const Rcpp::NumericMatrix& data);
+RcppExport SEXP _ggmcombine_cpp_column_ranges(SEXP dataSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type data(dataSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_column_ranges(data));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_lower_factor
 Rcpp::RObject cpp_lower_factor(const Rcpp::NumericMatrix& matrix, const Rcpp::List& runtime);
 RcppExport SEXP _ggmcombine_cpp_lower_factor(SEXP matrixSEXP, SEXP runtimeSEXP) {
@@ -254,6 +299,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_inverse", (DL_FUNC) &_ggmcombine_cpp_inverse, 2},
     {"_ggmcombine_cpp_leading_rank", (DL_FUNC) &_ggmcombine_cpp_leading_rank, 2},
     {"_ggmcombine_cpp_run_kernels", (DL_FUNC) &_ggmcombine_cpp_run_kernels, 2},
+    {"_ggmcombine_cpp_gap_moments", (DL_FUNC) &_ggmcombine_cpp_gap_moments, 3},
+    {"_ggmcombine_cpp_joint_rows", (DL_FUNC) &_ggmcombine_cpp_joint_rows, 2},
+    {"_ggmcombine_cpp_rare_pairs", (DL_FUNC) &_ggmcombine_cpp_rare_pairs, 3},
+    {"_ggmcombine_cpp_column_ranges", (DL_FUNC) &_ggmcombine_cpp_column_ranges, 1},
     {"_ggmcombine_cpp_lower_factor", (DL_FUNC) &_ggmcombine_cpp_lower_factor, 2},
     {"_ggmcombine_cpp_tcrossprod", (DL_FUNC) &_ggmcombine_cpp_tcrossprod, 3},
     {"_ggmcombine_cpp_sparse_inverse", (DL_FUNC) &_ggmcombine_cpp_sparse_inverse, 2},

@@ -14,7 +14,8 @@ struct Sighting {
 std::vector<std::vector<Sighting>> list_sightings(int size, const std::vector<Coverage>& studies) {
   std::vector<std::vector<Sighting>> sightings(size);
   for (const Coverage& study : studies) {
-    for (const int variable : study.variables) sightings[variable].push_back({&study.variables, {}});
+    for (const int variable : study.variables)
+      sightings[variable].push_back({&study.variables, {}});
     for (const Edge gap : study.gaps) {
       const Edge pair = Edge::between(study.variables[gap.from], study.variables[gap.to]);
       sightings[pair.from].back().except.push_back(pair.to);
