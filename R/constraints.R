@@ -3,8 +3,8 @@ edge_constraints <- function(variables, force = NULL, forbid = NULL, unobserved 
   if (is.null(force) && is.null(forbid)) {
     return(list(force = no_edges, forbid = unobserved))
   }
-  force <- if (is.null(force)) no_edges else as_graph(force, variables, "force")$edges
-  forbid <- if (is.null(forbid)) no_edges else as_graph(forbid, variables, "forbid")$edges
+  force <- as_graph(force, variables, "force")$edges
+  forbid <- as_graph(forbid, variables, "forbid")$edges
   size <- length(variables)
   clash <- edge_labels(force[edges_in(force, forbid, size), , drop = FALSE], variables)
   if (length(clash) > 0) {
@@ -14,7 +14,7 @@ edge_constraints <- function(variables, force = NULL, forbid = NULL, unobserved 
     ))
   }
   check_observed(force[edges_in(force, unobserved, size), , drop = FALSE], variables, "force")
-  list(force = force, forbid = union_edges(forbid, unobserved, size))
+  list(force = force, forbid = if (nrow(forbid) > 0L) union_edges(forbid, unobserved, size) else unobserved)
 }
 
 # Refuses the edges in argument `arg` that join variables never measured together.

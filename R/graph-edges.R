@@ -24,6 +24,9 @@ all_edges <- function(size) {
 }
 
 edges_in <- function(edges, others, size) {
+  if (nrow(edges) == 0L || nrow(others) == 0L) {
+    return(logical(nrow(edges)))
+  }
   edge_keys(edges, size) %in% edge_keys(others, size)
 }
 

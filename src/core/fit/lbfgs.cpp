@@ -61,6 +61,11 @@ bool search_line(Objective& objective, const Iterate& point, const Vector& direc
 MinimizeStatus minimize(Objective& objective, Iterate& point, int max_iterations,
                         const Runtime& runtime) {
   if (!objective.evaluate(point)) return MinimizeStatus::kOutsideDomain;
+  return minimize_from(objective, point, max_iterations, runtime);
+}
+
+MinimizeStatus minimize_from(Objective& objective, Iterate& point, int max_iterations,
+                             const Runtime& runtime) {
   std::deque<Secant> history;
   Iterate next;
   for (int iteration = 0; iteration < max_iterations; ++iteration) {

@@ -33,4 +33,8 @@ enum class MinimizeStatus { kStopped, kStalled, kOutOfIterations, kOutsideDomain
 MinimizeStatus minimize(Objective& objective, Iterate& point, int max_iterations,
                         const Runtime& runtime);
 
+// The same from a point that has just been evaluated.
+MinimizeStatus minimize_from(Objective& objective, Iterate& point, int max_iterations,
+                             const Runtime& runtime);
+
 }  // namespace ggm

@@ -1,0 +1,74 @@
+# Massa and Chiogna's composition: select in each study, then join the graphs.
+
+# One of the package's selectors is kept by name, so that a saved fit holds none of its code.
+composition_args <- function(select, select_args) {
+  selectors <- grep("^select_", getNamespaceExports("ggmcombine"), value = TRUE)
+  if (is.function(select)) {
+    select <- Find(function(name) identical(get(name), select), selectors) %||% select
+  } else if (!rlang::is_string(select, selectors)) {
+    abort_argument(select, "select", "a function, such as select_glasso")
+  }
+  if (!is.list(select_args) || !rlang::is_named2(select_args)) {
+    abort_argument(select_args, "select_args", "a named list")
+  }
+  if (any(c("force", "forbid") %in% names(select_args))) {
+    abort_ggm("argument", c(
+      "{.arg select_args} can't hold {.arg force} or {.arg forbid}.",
+      i = "Give them to {.fn combine_studies} itself, which hands each study its part."
+    ))
+  }
+  list(select = select, select_args = select_args)
+}
+
+compose_studies <- function(studies, args) {
+  combination_constraints(studies, args)
+  selections <- Map(function(x, name) in_study(name, select_in_study(x, args)), studies, names(studies))
+  graphs <- Map(as_ballot, selections, studies, MoreArgs = list(args = args))
+  sizes <- vapply(studies, `[[`, 0, "n")
+  joined <- function(rule) as_graph(combine_graphs(graphs, rule, sizes), args$force$nodes)$edges
+  edges <- joined(if (args$conflict == "likelihood") "intersection" else args$conflict)
+  model <- joint_model(studies, args$effects, args$scale)
+  fit <- if (args$conflict == "likelihood") {
+    disputed <- setdiff_edges(joined("union"), edges, length(model$variables))
+    search_joint(model, edges, disputed, args$ebic_gamma)
+  } else {
+    fit_joint(model, edges)
+  }
+  new_combination(
+    model, fit, composition_method(args$select),
+    remedy = 'Use `method = "joint"`, or a selector or a `conflict` rule that keeps fewer edges.',
+    selector = list(name = "combine_studies", args = args), selections = selections,
+    check = check_combination(graphs), conflict = args$conflict
+  )
+}
+
+composition_method <- function(select) {
+  paste0("graphs selected in each study", if (is.character(select)) sprintf(" by %s()", select), ", then joined")
+}
+
+select_in_study <- function(x, args) {
+  select <- if (is.character(args$select)) get(args$select) else args$select
+  constraints <- lapply(args[c("force", "forbid")], observed_part, list(x))
+  accepted <- names(formals(select))
+  wanted <- vapply(constraints, function(graph) nrow(graph$edges) > 0L, NA) &
+    (names(constraints) %in% accepted | "..." %in% accepted)
+  selection <- do.call(select, c(list(quote(x)), constraints[wanted], args$select_args))
+  if (inherits(selection, "ggm_estimate")) selection else as_graph(selection, x$variables, "select")
+}
+
+# The part of a graph on the pairs that some of `studies` observed.
+observed_part <- function(graph, studies) {
+  variables <- studies_variables(studies)
+  edges <- edges_among(graph, variables)
+  new_graph(variables, edges[studies_pair_sizes(studies, edges) > 0, , drop = FALSE])
+}
+
+# A study's selection as it enters the vote: obeying the constraints, whether or not the selector
+# did, and silent on the pairs that the study did not observe.
+as_ballot <- function(selection, x, args) {
+  size <- length(x$variables)
+  edges <- observed_part(as_graph(selection, x$variables, "select"), list(x))$edges
+  edges <- union_edges(edges, observed_part(args$force, list(x))$edges, size)
+  edges <- setdiff_edges(edges, edges_among(args$forbid, x$variables), size)
+  structure(list(graph = new_graph(x$variables, edges), studies = list(x)), class = "ggm_estimate")
+}

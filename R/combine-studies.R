@@ -1,0 +1,105 @@
+#' Combine studies into one network
+#'
+#' Selects one graph over all the variables of several studies, and fits it to all of them.
+#'
+#' # Joint selection
+#' `method = "joint"` searches among the pairs that some study measured together. It lowers minus
+#' twice the joint log-likelihood plus \eqn{\log n_{ij} + 4 \gamma \log p} for each edge, where
+#' \eqn{n_{ij}} is the effective size of the studies that saw the pair. Additions, deletions and
+#' exchanges are ranked by score and Wald statistics and confirmed by refitting, until none helps:
+#' the result is a local optimum. Studies with fewer rows than variables, or with one correlation,
+#' all contribute. An edge joins only while one of its ends has fewer neighbours than the largest
+#' study that saw it can support.
+#'
+#' Above 600 variables, the candidates are the edges of a lightly penalised graphical lasso on the
+#' pooled correlations. Above 1,500 variables and edges together, each pair's statistic comes from
+#' its neighbourhood, and no full information matrix is built.
+#'
+#' # Composition
+#' `method = "compose"` is the method of Massa and Chiogna: select a graph in each study, and join
+#' the graphs. Studies usually disagree about some edges among their shared variables. `conflict`
+#' settles those: `"likelihood"` by the joint search, confined to them; `"majority"` by a vote
+#' weighted by sample size, in which a tie keeps the edge; `"union"` by keeping them;
+#' `"intersection"` by dropping them; and `"error"` by stopping.
+#'
+#' @inheritSection fit_graph Several studies
+#' @inheritParams fit_graph
+#' @param studies The result of [as_studies()] or [split_study()], or anything that [as_studies()]
+#'   takes, such as a list of data frames or studies.
+#' @param method A string, `"joint"` or `"compose"`. Giving `select`, `select_args` or `conflict`
+#'   implies `"compose"`.
+#' @param select A function from a study to an estimate or a graph, such as [select_glasso()], or
+#'   the name of one of the package's selectors. It gets `select_args` and, if it takes them, the
+#'   constraints among the study's variables as `force` and `forbid`.
+#' @param conflict A string: the rule for edges that one study selects and another rejects.
+#' @param force,forbid Edges known to be present, or absent, in any form that [ggm_graph()] takes;
+#'   or `NULL`.
+#' @param ebic_gamma A number of at least 0: the \eqn{\gamma} of the joint search. Larger values
+#'   give fewer edges.
+#' @param select_args A named list of further arguments to `select`.
+#' @param ... Passed to [as_studies()], such as `n`, `by` or `indefinite`.
+#' @return A `ggm_combination`, which is a `ggm_estimate`. Under `"compose"`, `$selections` holds
+#'   each study's own selection and `$check` the result of [check_combination()].
+#' @seealso [edge_table()], [heterogeneity()], [bootstrap_edges()], [leave_one_out()].
+#' @references Massa, M. S. and Chiogna, M. *Combinations of covariance selections for graphical
+#'   modelling*. Working paper, Department of Statistical Sciences, University of Padua.
+#' @examples
+#' studies <- list(
+#'   early = swiss[1:24, c("Fertility", "Agriculture", "Examination", "Education")],
+#'   late = swiss[25:47, c("Fertility", "Examination", "Education", "Catholic")]
+#' )
+#' fit <- combine_studies(studies)
+#' fit
+#' edge_table(fit, all = TRUE)
+#'
+#' combine_studies(studies, select = select_exhaustive, conflict = "union")
+#' @export
+combine_studies <- function(studies, method = c("joint", "compose"), select = select_stepwise,
+                            conflict = c("likelihood", "majority", "union", "intersection", "error"),
+                            force = NULL, forbid = NULL, effects = c("random", "fixed"),
+                            scale = c("study", "common"), ebic_gamma = 0.25, select_args = list(),
+                            ...) {
+  composing <- !c(
+    select = missing(select), conflict = missing(conflict), select_args = missing(select_args)
+  )
+  method <- if (missing(method) && any(composing)) "compose" else match_choice(method)
+  if (method == "joint" && any(composing)) abort_composing(names(which(composing)))
+  check_number(ebic_gamma, min = 0)
+  args <- list(
+    method = method, effects = match_choice(effects), scale = match_choice(scale),
+    ebic_gamma = ebic_gamma
+  )
+  if (method == "compose") {
+    args <- c(args, composition_args(select, select_args), conflict = match_choice(conflict))
+  }
+  studies <- as_studies(studies, ...)
+  variables <- studies_variables(studies)
+  by_position <- length(studies) == 1L
+  args$force <- as_graph(force, variables, "force", by_position)
+  args$forbid <- as_graph(forbid, variables, "forbid", by_position)
+  if (method == "joint") combine_jointly(studies, args) else compose_studies(studies, args)
+}
+
+abort_composing <- function(given) {
+  abort_ggm("argument", c(
+    '{.arg {given}} {?is/are} for {.code method = "compose"}, not for the joint search.',
+    i = "Leave {cli::qty(given)}{?it/them} out, or change {.arg method}."
+  ))
+}
+
+# Refuses what the studies can't support, before any long step.
+combination_constraints <- function(studies, args) {
+  check_combination_size(studies)
+  edge_constraints(args$force$nodes, args$force, args$forbid, studies_unobserved(studies))
+}
+
+combine_jointly <- function(studies, args) {
+  constraints <- combination_constraints(studies, args)
+  for (name in names(studies)) in_study(name, warn_collinear(studies[[name]]))
+  model <- joint_model(studies, args$effects, args$scale)
+  new_combination(
+    model, select_jointly(model, constraints, args$ebic_gamma),
+    method = "joint search on the likelihood of all studies", remedy = "Force fewer edges.",
+    selector = list(name = "combine_studies", args = args)
+  )
+}

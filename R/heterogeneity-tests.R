@@ -1,0 +1,141 @@
+# The two tests of homogeneity, each as assess_heterogeneity() describes it.
+
+likelihood_test_limit <- 1500L
+cochran_cell_limit <- 1e6
+
+# NULL where the complete graph has no fit or is too large.
+likelihood_ratio_test <- function(model) {
+  size <- length(model$variables)
+  if (anyNA(vapply(model$panels, `[[`, 0, "log_det")) || size > likelihood_test_limit) {
+    return(NULL)
+  }
+  observed <- setdiff_edges(all_edges(size), studies_unobserved(model$studies), size)
+  fit <- if (size + nrow(observed) <= likelihood_test_limit) fit_joint(model, observed)
+  if (is.null(fit)) {
+    return(NULL)
+  }
+  cells <- shared_cells(model$independent, model$variables)
+  c(
+    list(method = "likelihood ratio", sizes = model$sizes, discrepancies = function(sizes) {
+      if (!identical(sizes, model$sizes)) {
+        model$sizes <- sizes
+        fit <<- cpp_fit_joint(model, fit$precision, native_runtime()) %||% fit
+      }
+      study_discrepancies(model, fit)
+    }),
+    likelihood_ratio_moments(model, cells)
+  )
+}
+
+# Each study's own matrix adds to the statistic, and the shared matrix takes away, what a Wishart
+# matrix of that size and width would.
+likelihood_ratio_moments <- function(model, cells) {
+  counts <- tabulate(cells$study, length(model$sizes))
+  if (model$scale == "common") {
+    measured <- studies_incidence(model$studies)
+    shared <- rowSums(measured) > 1
+    counts <- counts + colSums(measured[shared, , drop = FALSE])
+  }
+  pooled_count <- cells$pairs + if (model$scale == "common") sum(shared) else 0
+  own <- mapply(wishart_factors, model$sizes, model$sizes - 1, cells$widths)
+  pair_sizes <- if (cells$pairs > 0) rowsum(model$sizes[cells$study], cells$pair) else sum(model$sizes)
+  pooled_size <- 1 / mean(1 / pair_sizes)
+  pooled <- wishart_factors(
+    pooled_size, pooled_size - sum(counts) / pooled_count, stats::weighted.mean(cells$widths, counts)
+  )
+  df <- sum(counts) - pooled_count
+  pooled_parts <- pooled_count * counts / sum(counts)
+  list(
+    df = df, excess = counts * (own[1L, ] - 1) - pooled_parts * (pooled[1L] - 1),
+    variance = 2 * max(df, sum(counts * own[2L, ] - pooled_parts * pooled[2L]))
+  )
+}
+
+# The mean and variance of -n log det R, for the correlations R of `width` independent variables,
+# each as a multiple of that of its chi-squared limit.
+wishart_factors <- function(n, degrees, width) {
+  width <- max(min(round(width), floor(degrees)), 2, na.rm = TRUE)
+  halves <- pmax(degrees - seq_len(width) + 1, 1, na.rm = TRUE) / 2
+  c(
+    n * sum(digamma(halves[1L]) - digamma(halves)),
+    n^2 * sum(trigamma(halves) - trigamma(halves[1L])) / 2
+  ) / choose(width, 2)
+}
+
+cochran_test <- function(model) {
+  cells <- shared_cells(model$independent, widely_measured(model))
+  count <- length(model$sizes)
+  z <- atanh(pmax.int(pmin.int(cells$correlation, 1 - 1e-8), -1 + 1e-8))
+  z_variance <- function(n) trigamma((pmax(n, 3) - 2) / 2) / 2
+  sizes <- 1 / z_variance(model$sizes)
+  # A pair with gaps has fewer individuals than its study's size.
+  weights <- if (any(cells$n != model$sizes[cells$study])) 1 / (z_variance(cells$n) * sizes[cells$study]) else 1
+  df <- length(z) - cells$pairs
+  list(
+    method = "Cochran's Q", sizes = sizes, df = df, excess = numeric(count),
+    variance = 2 * df * cochran_dependence(cells),
+    discrepancies = function(sizes) {
+      weight <- sizes[cells$study] * weights
+      sums <- rowsum(cbind(weight * z, weight), cells$pair)
+      squares <- weights * (z - (sums[, 1L] / sums[, 2L])[cells$pair])^2
+      c(rowsum(c(squares, numeric(count)), c(cells$study, seq_len(count))))
+    }
+  )
+}
+
+# The sum of squared correlations between one pair's z and every pair's: itself, those that share a
+# variable with it, and the rest.
+cochran_dependence <- function(cells) {
+  squared <- max(mean(1 - (1 - cells$correlation^2) * (cells$n - 1) / pmax(cells$n - 2, 1)), 0)
+  others <- mean(cells$widths[cells$study]) - 2
+  1 + 2 * others * squared + others * max(others - 1, 0) * squared^2
+}
+
+# As many variables as cochran_cell_limit allows, taking first those that most studies measured.
+widely_measured <- function(model) {
+  measured <- studies_incidence(model$studies)
+  ranked <- order(-rowSums(measured), model$variables, method = "radix")
+  cells <- 0
+  for (k in seq_len(ncol(measured))) cells <- cells + choose(cumsum(measured[ranked, k]), 2)
+  model$variables[ranked[cells <= cochran_cell_limit]]
+}
+
+# The correlations among `variables` that more than one study reports: for each, its study, the
+# number of its pair, its value and its sample size. A study's width is the number of variables
+# among which its shared pairs typically lie.
+shared_cells <- function(studies, variables) {
+  size <- length(variables)
+  own <- lapply(unname(studies), reported_cells, variables)
+  field <- function(name) unlist(lapply(own, `[[`, name))
+  study <- rep.int(seq_along(own), lengths(lapply(own, `[[`, "n")))
+  ends <- cbind(field("from"), field("to"))
+  keys <- edge_keys(ends, size)
+  shared_keys <- unique(keys[duplicated(keys)])
+  pair <- match(keys, shared_keys)
+  kept <- !is.na(pair)
+  degrees <- tabulate(ends[kept, ] + (study[kept] - 1L) * size, size * length(own))
+  dim(degrees) <- c(size, length(own))
+  list(
+    study = study[kept], pair = pair[kept], pairs = length(shared_keys), n = field("n")[kept],
+    correlation = field("correlation")[kept],
+    widths = 1 + colSums(degrees^2) / pmax(colSums(degrees), 1)
+  )
+}
+
+reported_cells <- function(x, variables) {
+  position <- match(variables, x$variables)
+  measured <- which(!is.na(position))
+  if (is.null(x$correlation) && length(measured) > 1L) {
+    return(reported_cells(study_columns(x, variables[measured]), variables))
+  }
+  pairs <- all_edges(length(measured))
+  pairs[] <- measured[pairs]
+  counts <- own_pair_sizes(x, variables, pairs)
+  seen <- counts > 0
+  from <- pairs[seen, 1L]
+  to <- pairs[seen, 2L]
+  list(
+    from = from, to = to, n = counts[seen],
+    correlation = x$correlation[cbind(position[from], position[to])]
+  )
+}

@@ -1,0 +1,35 @@
+#include "core/linalg/sandwich.h"
+
+namespace ggm {
+
+Sandwich::Sandwich(int size, const std::vector<Edge>& edges) : columns_(size) {
+  for (int node = 0; node < size; ++node) columns_[node].push_back({node, node});
+  for (int k = 0; k < count_of(edges); ++k) {
+    columns_[edges[k].from].push_back({edges[k].to, size + k});
+    columns_[edges[k].to].push_back({edges[k].from, size + k});
+  }
+}
+
+void Sandwich::apply(const Vector& precision, Vector& gradient) const {
+  const int size = count_of(columns_);
+  Vector middle = gradient;
+  middle.tail(middle.size() - size) /= 2;  // An edge stands for two entries of the matrix.
+  Vector column = Vector::Zero(size);
+  for (int node = 0; node < size; ++node) {
+    for (const Entry right : columns_[node]) {
+      const double weight = precision[right.parameter];
+      for (const Entry entry : columns_[right.row]) column[entry.row] += middle[entry.parameter] * weight;
+    }
+    for (const Entry target : columns_[node]) {
+      if (target.row < node) continue;
+      double total = 0;
+      for (const Entry left : columns_[target.row]) total += precision[left.parameter] * column[left.row];
+      gradient[target.parameter] = total;
+    }
+    for (const Entry right : columns_[node]) {
+      for (const Entry entry : columns_[right.row]) column[entry.row] = 0;
+    }
+  }
+}
+
+}  // namespace ggm

@@ -1,0 +1,27 @@
+// For a function of a sparse symmetric K, turns its gradient G into K G K on K's pattern. For
+// tr(S K) - log det K that is Newton's step on a complete graph, and near it on any other.
+#pragma once
+
+#include <vector>
+
+#include "core/linalg/types.h"
+
+namespace ggm {
+
+class Sandwich {
+ public:
+  Sandwich(int size, const std::vector<Edge>& edges);
+
+  // Both vectors hold the diagonal and then one entry for each edge.
+  void apply(const Vector& precision, Vector& gradient) const;
+
+ private:
+  struct Entry {
+    int row;
+    int parameter;
+  };
+
+  std::vector<std::vector<Entry>> columns_;
+};
+
+}  // namespace ggm

@@ -1,0 +1,42 @@
+// The moves that the joint search could make from a fit, ranked by score and Wald statistics.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "core/fit/joint_fit.h"
+
+namespace ggm {
+
+// The pairs that the search may add or delete.
+struct Candidates {
+  std::vector<Edge> edges;
+  Vector penalties;
+  Vector sizes;  // The effective size of the studies that saw the pair.
+  // A pair may join only while one of its ends has at most this many other neighbours, which keeps
+  // to graphs that the rows can support.
+  Vector degree_limits;
+
+  [[nodiscard]] std::optional<int> find(Edge edge) const {
+    const auto place = std::lower_bound(edges.begin(), edges.end(), edge);
+    if (place == edges.end() || !(*place == edge)) return std::nullopt;
+    return static_cast<int>(place - edges.begin());
+  }
+};
+
+// An addition, a deletion, or both at once.
+struct Move {
+  std::optional<Edge> added;
+  std::optional<Edge> deleted;
+  double gain;  // The predicted fall in the criterion.
+};
+
+// Best first. Moves that are predicted to miss narrowly come last, with a negative gain.
+std::vector<Move> promising_moves(const JointProblem& problem, const JointFit& fit,
+                                  const Candidates& candidates);
+
+// Those of the gaining moves that are unlikely to spoil each other, best first.
+std::vector<Move> compatible_moves(const std::vector<Move>& moves, int size);
+
+}  // namespace ggm

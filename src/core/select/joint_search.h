@@ -1,0 +1,13 @@
+// Selection on the likelihood of all studies at once. The criterion is minus twice the
+// log-likelihood plus each edge's penalty; every move is confirmed by a refit.
+#pragma once
+
+#include "core/select/joint_moves.h"
+
+namespace ggm {
+
+// Climbs from the graph of `start`, changing only candidates, until no move lowers the criterion.
+JointFit search_joint(const JointProblem& problem, const SparseSymmetric& start,
+                      const Candidates& candidates);
+
+}  // namespace ggm
