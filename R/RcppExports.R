@@ -33,6 +33,34 @@ cpp_marginal_edges <- function(graph, kept, limit, runtime) {
     .Call(`_ggmcombine_cpp_marginal_edges`, graph, kept, limit, runtime)
 }
 
+cpp_correlation_root <- function(correlation, runtime) {
+    .Call(`_ggmcombine_cpp_correlation_root`, correlation, runtime)
+}
+
+cpp_standardized_columns <- function(data, runtime) {
+    .Call(`_ggmcombine_cpp_standardized_columns`, data, runtime)
+}
+
+cpp_fit_joint <- function(model, start, runtime) {
+    .Call(`_ggmcombine_cpp_fit_joint`, model, start, runtime)
+}
+
+cpp_search_joint <- function(model, start, candidates, runtime) {
+    .Call(`_ggmcombine_cpp_search_joint`, model, start, candidates, runtime)
+}
+
+cpp_pool_correlations <- function(model, runtime) {
+    .Call(`_ggmcombine_cpp_pool_correlations`, model, runtime)
+}
+
+cpp_edge_variances <- function(precision, designs, sizes, runtime) {
+    .Call(`_ggmcombine_cpp_edge_variances`, precision, designs, sizes, runtime)
+}
+
+cpp_edge_covariance <- function(precision, designs, sizes, runtime) {
+    .Call(`_ggmcombine_cpp_edge_covariance`, precision, designs, sizes, runtime)
+}
+
 cpp_moments <- function(data, with_correlation, runtime) {
     .Call(`_ggmcombine_cpp_moments`, data, with_correlation, runtime)
 }

@@ -103,6 +103,90 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_correlation_root
+Rcpp::List cpp_correlation_root(const Rcpp::NumericMatrix& correlation, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_correlation_root(SEXP correlationSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type correlation(correlationSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_correlation_root(correlation, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_standardized_columns
+Rcpp::NumericMatrix cpp_standardized_columns(const Rcpp::NumericMatrix& data, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_standardized_columns(SEXP dataSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_standardized_columns(data, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_fit_joint
+Rcpp::RObject cpp_fit_joint(const Rcpp::List& model, const Rcpp::List& start, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_fit_joint(SEXP modelSEXP, SEXP startSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_joint(model, start, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_search_joint
+Rcpp::RObject cpp_search_joint(const Rcpp::List& model, const Rcpp::List& start, const Rcpp::List& candidates, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_search_joint(SEXP modelSEXP, SEXP startSEXP, SEXP candidatesSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type candidates(candidatesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_search_joint(model, start, candidates, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_pool_correlations
+Rcpp::List cpp_pool_correlations(const Rcpp::List& model, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_pool_correlations(SEXP modelSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_pool_correlations(model, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_edge_variances
+Rcpp::NumericVector cpp_edge_variances(const Rcpp::List& precision, const Rcpp::List& designs, const Rcpp::NumericVector& sizes, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_edge_variances(SEXP precisionSEXP, SEXP designsSEXP, SEXP sizesSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type precision(precisionSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type designs(designsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type sizes(sizesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_edge_variances(precision, designs, sizes, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_edge_covariance
+Rcpp::NumericMatrix cpp_edge_covariance(const Rcpp::List& precision, const Rcpp::List& designs, const Rcpp::NumericVector& sizes, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_edge_covariance(SEXP precisionSEXP, SEXP designsSEXP, SEXP sizesSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type precision(precisionSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type designs(designsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type sizes(sizesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_edge_covariance(precision, designs, sizes, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_moments
 Rcpp::List cpp_moments(const Rcpp::NumericMatrix& data, bool with_correlation, const Rcpp::List& runtime);
 RcppExport SEXP _ggmcombine_cpp_moments(SEXP dataSEXP, SEXP with_correlationSEXP, SEXP runtimeSEXP) {
@@ -295,6 +379,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_triangulate", (DL_FUNC) &_ggmcombine_cpp_triangulate, 4},
     {"_ggmcombine_cpp_is_collapsible", (DL_FUNC) &_ggmcombine_cpp_is_collapsible, 2},
     {"_ggmcombine_cpp_marginal_edges", (DL_FUNC) &_ggmcombine_cpp_marginal_edges, 4},
+    {"_ggmcombine_cpp_correlation_root", (DL_FUNC) &_ggmcombine_cpp_correlation_root, 2},
+    {"_ggmcombine_cpp_standardized_columns", (DL_FUNC) &_ggmcombine_cpp_standardized_columns, 2},
+    {"_ggmcombine_cpp_fit_joint", (DL_FUNC) &_ggmcombine_cpp_fit_joint, 3},
+    {"_ggmcombine_cpp_search_joint", (DL_FUNC) &_ggmcombine_cpp_search_joint, 4},
+    {"_ggmcombine_cpp_pool_correlations", (DL_FUNC) &_ggmcombine_cpp_pool_correlations, 2},
+    {"_ggmcombine_cpp_edge_variances", (DL_FUNC) &_ggmcombine_cpp_edge_variances, 4},
+    {"_ggmcombine_cpp_edge_covariance", (DL_FUNC) &_ggmcombine_cpp_edge_covariance, 4},
     {"_ggmcombine_cpp_moments", (DL_FUNC) &_ggmcombine_cpp_moments, 3},
     {"_ggmcombine_cpp_inverse", (DL_FUNC) &_ggmcombine_cpp_inverse, 2},
     {"_ggmcombine_cpp_leading_rank", (DL_FUNC) &_ggmcombine_cpp_leading_rank, 2},

@@ -71,10 +71,11 @@ auto with_fitted_model(const Rcpp::List& matrix, const Rcpp::List& inputs,
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_correlation_root(const Rcpp::NumericMatrix& correlation,
-                                         const Rcpp::List& runtime) {
-  const ggm::CorrelationRoot root = ggm::correlation_root(glue::view(correlation), glue::runtime_from(runtime));
-  return Rcpp::List::create(Rcpp::Named("rows") = glue::to_r(root.rows), Rcpp::Named("log_det") = root.log_det);
+Rcpp::List cpp_correlation_root(const Rcpp::NumericMatrix& correlation, const Rcpp::List& runtime) {
+  const ggm::CorrelationRoot root =
+      ggm::correlation_root(glue::view(correlation), glue::runtime_from(runtime));
+  return Rcpp::List::create(Rcpp::Named("rows") = glue::to_r(root.rows),
+                            Rcpp::Named("log_det") = root.log_det);
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -106,14 +107,15 @@ Rcpp::RObject cpp_search_joint(const Rcpp::List& model, const Rcpp::List& start,
 Rcpp::List cpp_pool_correlations(const Rcpp::List& model, const Rcpp::List& runtime) {
   const int count = Rf_length(model["variables"]);
   Rcpp::NumericMatrix pooled = Rcpp::no_init(count, count);
-  const double size =
-      ggm::pool_correlations(panels_from(model), glue::writable(pooled), glue::runtime_from(runtime));
+  const double size = ggm::pool_correlations(panels_from(model), glue::writable(pooled),
+                                             glue::runtime_from(runtime));
   return Rcpp::List::create(Rcpp::Named("correlation") = pooled, Rcpp::Named("size") = size);
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_edge_variances(const Rcpp::List& precision, const Rcpp::List& designs,
-                                       const Rcpp::NumericVector& sizes, const Rcpp::List& runtime) {
+                                       const Rcpp::NumericVector& sizes,
+                                       const Rcpp::List& runtime) {
   const ggm::Runtime run = glue::runtime_from(runtime);
   return with_fitted_model(precision, designs, sizes, run, [&](const ggm::FittedModel& model) {
     return ggm::edge_uncertainty(model, {}, run).correlation_variances;
@@ -122,7 +124,8 @@ Rcpp::NumericVector cpp_edge_variances(const Rcpp::List& precision, const Rcpp::
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_edge_covariance(const Rcpp::List& precision, const Rcpp::List& designs,
-                                        const Rcpp::NumericVector& sizes, const Rcpp::List& runtime) {
+                                        const Rcpp::NumericVector& sizes,
+                                        const Rcpp::List& runtime) {
   const ggm::Runtime run = glue::runtime_from(runtime);
   return with_fitted_model(precision, designs, sizes, run, [&](const ggm::FittedModel& model) {
     return ggm::correlation_covariance(model, run);

@@ -84,7 +84,8 @@ class Window {
   }
 
   [[nodiscard]] double correlation_variance(int edge, const Runtime& runtime) const {
-    const EdgeUncertainty local = exact_uncertainty({precision_, covariance_, designs_}, {}, runtime);
+    const EdgeUncertainty local =
+        exact_uncertainty({precision_, covariance_, designs_}, {}, runtime);
     return local.correlation_variances[place_of(edge_numbers_, edge)];
   }
 
@@ -169,15 +170,19 @@ EdgeUncertainty edge_uncertainty(const FittedModel& model, const std::vector<Edg
 Matrix correlation_covariance(const FittedModel& model, const Runtime& runtime) {
   const int edge_count = count_of(model.precision.edges);
   Matrix covariance = Matrix::Constant(edge_count, edge_count, kNaN);
-  const Information information(model.covariance, model.designs, model.precision.edges, {}, runtime);
+  const Information information(model.covariance, model.designs, model.precision.edges, {},
+                                runtime);
   if (!information.is_regular()) return covariance;
   const Matrix inverse = information.inverse(runtime);
-  runtime.parallel_for(edge_count, [&](Index column, int /*worker*/) {
-    for (int row = static_cast<int>(column); row < edge_count; ++row) {
-      covariance(row, column) =
-          correlation_term(model.precision, inverse, static_cast<int>(column), row);
-    }
-  }, 1e3 * static_cast<double>(covariance.size()));
+  runtime.parallel_for(
+      edge_count,
+      [&](Index column, int /*worker*/) {
+        for (int row = static_cast<int>(column); row < edge_count; ++row) {
+          covariance(row, column) =
+              correlation_term(model.precision, inverse, static_cast<int>(column), row);
+        }
+      },
+      1e3 * static_cast<double>(covariance.size()));
   mirror_lower(covariance);
   return covariance;
 }

@@ -120,7 +120,8 @@ void Information::add_products(const Matrix& explained, double size, const Runti
       target[r] += size * (a[i] * b[j] + a[j] * b[i]);
     }
   };
-  runtime.parallel_for(block_.cols(), std::cref(add_column), 20.0 * static_cast<double>(block_.size()));
+  runtime.parallel_for(block_.cols(), std::cref(add_column),
+                       20.0 * static_cast<double>(block_.size()));
   for (Index k = 0; k < own_.size(); ++k) {
     const auto [i, j] = entries_[block_.cols() + k];
     own_[k] += size * (explained(i, i) * explained(j, j) + explained(i, j) * explained(i, j));

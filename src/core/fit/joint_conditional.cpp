@@ -16,8 +16,9 @@ namespace {
 class HiddenBlock {
  public:
   HiddenBlock(const Design& design, int size, const std::vector<Edge>& edges)
-      : design_(&design), position_(size, 0), cholesky_(size - count_of(design.variables),
-                                                        find_inner_edges(edges)) {}
+      : design_(&design),
+        position_(size, 0),
+        cholesky_(size - count_of(design.variables), find_inner_edges(edges)) {}
 
   [[nodiscard]] bool factor(const SparseSymmetric& precision, const Runtime& runtime) {
     return cholesky_.factor(gather(precision.diagonal, nodes_, {0}).col(0),
@@ -74,7 +75,8 @@ class HiddenBlock {
     const Matrix covariance = cholesky_.inverse(runtime);
     for (int k = 0; k < count_of(pairs); ++k) {
       const auto [from, to] = pairs[k];
-      if (is_hidden(from) && is_hidden(to)) moments[k] += covariance(position_[from], position_[to]);
+      if (is_hidden(from) && is_hidden(to))
+        moments[k] += covariance(position_[from], position_[to]);
     }
   }
 
@@ -184,8 +186,8 @@ class ConditionalLikelihood : public JointLikelihood {
     PanelProfile& profile = problem_.profiles[k];
     if (!hidden.factor(precision_, runtime)) return false;
     if (design(k).has_own_parameters()) {
- profile.fit(hidden.marginal_precision(precision_, runtime), runtime);
-}
+      profile.fit(hidden.marginal_precision(precision_, runtime), runtime);
+    }
     const Matrix rows = completed_rows(k);
     const Vector squares = rows.colwise().squaredNorm();
     const Vector products = column_products(rows, precision_.edges);

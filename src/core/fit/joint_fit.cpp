@@ -48,7 +48,8 @@ class JointObjective : public Objective {
         variable_sizes_[node] += profile.design().size;
       }
     }
-    if (problem.size + count_of(edges) > kDenseParameterLimit) sandwich_.emplace(problem.size, edges);
+    if (problem.size + count_of(edges) > kDenseParameterLimit)
+      sandwich_.emplace(problem.size, edges);
   }
 
   JointStatus run(Iterate& point) {

@@ -15,7 +15,8 @@ class JointLikelihood {
  public:
   virtual ~JointLikelihood() = default;
 
-  // Fills in the value and the gradient and updates the profiles, unless K is not positive definite.
+  // Fills in the value and the gradient and updates the profiles, unless K is not positive
+  // definite.
   virtual bool evaluate(Iterate& point) = 0;
 
   // These three describe the last point evaluated.

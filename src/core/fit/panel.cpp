@@ -74,8 +74,8 @@ CorrelationRoot correlation_root(const ConstMatrixRef& correlation, const Runtim
   Matrix factor = correlation;
   // A pivot this small may be rounding in a singular matrix, which only pivoting reveals.
   if (factor_in_place(factor, runtime, 1e-6)) {
- return {root_from_factor(factor), log_det_from_factor(factor)};
-}
+    return {root_from_factor(factor), log_det_from_factor(factor)};
+  }
   factor.resize(0, 0);
   return pivoted_root(correlation, runtime);
 }

@@ -17,18 +17,20 @@ struct Design {
   bool free_scale = false;     // Whether D is fitted.
   double size = 0;
 
-  [[nodiscard]] bool has_own_parameters() const { return free_scale || !unreported.edges().empty(); }
+  [[nodiscard]] bool has_own_parameters() const {
+    return free_scale || !unreported.edges().empty();
+  }
 };
 
 struct Panel {
   Design design;
-  Matrix root;  // root' root is the correlation matrix.
-  Vector sd;    // The study's deviations in the units of Sigma: a start, if D is fitted.
+  Matrix root;         // root' root is the correlation matrix.
+  Vector sd;           // The study's deviations in the units of Sigma: a start, if D is fitted.
   double log_det = 0;  // Of the correlation matrix. Needed only with unreported pairs.
 };
 
 struct CorrelationRoot {
-  Matrix rows;  // The fewest whose cross-product is the matrix.
+  Matrix rows;     // The fewest whose cross-product is the matrix.
   double log_det;  // NaN for a singular matrix.
 };
 
@@ -45,7 +47,8 @@ class PanelProfile {
 
   [[nodiscard]] const Design& design() const { return panel_->design; }
 
-  // Where the study has its own parameters, fits them to `precision`, the inverse of Sigma[V, V], from the last values.
+  // Where the study has its own parameters, fits them to `precision`, the inverse of Sigma[V, V],
+  // from the last values.
   void fit(const Matrix& precision, const Runtime& runtime);
 
   // Rows whose cross-product is the study's covariance in the units of Sigma.

@@ -7,7 +7,8 @@
 
 namespace ggm {
 
-double pool_correlations(const std::vector<Panel>& panels, MatrixRef pooled, const Runtime& runtime) {
+double pool_correlations(const std::vector<Panel>& panels, MatrixRef pooled,
+                         const Runtime& runtime) {
   // Until the end, the lower triangle sums size * correlation, and the upper sums the sizes.
   pooled.setZero();
   for (const Panel& panel : panels) {
@@ -17,11 +18,13 @@ double pool_correlations(const std::vector<Panel>& panels, MatrixRef pooled, con
                 Part::kLower);
     for (int j = 0; j < count_of(variables); ++j) {
       for (int i = 0; i < j; ++i) pooled(variables[i], variables[j]) += panel.design.size;
-      for (int i = j + 1; i < count_of(variables); ++i) pooled(variables[i], variables[j]) += weighted(i, j);
+      for (int i = j + 1; i < count_of(variables); ++i)
+        pooled(variables[i], variables[j]) += weighted(i, j);
     }
   }
   double largest = 0;
-  for (Index j = 1; j < pooled.cols(); ++j) largest = std::max(largest, pooled.col(j).head(j).maxCoeff());
+  for (Index j = 1; j < pooled.cols(); ++j)
+    largest = std::max(largest, pooled.col(j).head(j).maxCoeff());
   for (Index j = 0; j < pooled.cols(); ++j) {
     runtime.check_interrupt();
     for (Index i = j + 1; i < pooled.rows(); ++i) {

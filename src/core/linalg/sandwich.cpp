@@ -18,12 +18,14 @@ void Sandwich::apply(const Vector& precision, Vector& gradient) const {
   for (int node = 0; node < size; ++node) {
     for (const Entry right : columns_[node]) {
       const double weight = precision[right.parameter];
-      for (const Entry entry : columns_[right.row]) column[entry.row] += middle[entry.parameter] * weight;
+      for (const Entry entry : columns_[right.row])
+        column[entry.row] += middle[entry.parameter] * weight;
     }
     for (const Entry target : columns_[node]) {
       if (target.row < node) continue;
       double total = 0;
-      for (const Entry left : columns_[target.row]) total += precision[left.parameter] * column[left.row];
+      for (const Entry left : columns_[target.row])
+        total += precision[left.parameter] * column[left.row];
       gradient[target.parameter] = total;
     }
     for (const Entry right : columns_[node]) {

@@ -73,7 +73,8 @@ void add_insertions(const SparseSymmetric& precision, const Addition& addition,
     if (!candidate) continue;
     const double remaining = precision.values[rival.edge] - rival.shift * value;
     const double variance = rival.variance + rival.shift * rival.shift / prospect.information;
-    const double swap_gain = gain + candidates.penalties[*candidate] - remaining * remaining / variance;
+    const double swap_gain =
+        gain + candidates.penalties[*candidate] - remaining * remaining / variance;
     if (swap_gain <= -kSlack * penalty / 2) continue;
     moves.push_back({edge, precision.edges[rival.edge], swap_gain});
   }
@@ -106,7 +107,9 @@ std::vector<Move> compatible_moves(const std::vector<Move>& moves, int size) {
   std::vector<bool> outranked(size);
   std::vector<bool> changed(size);
   std::vector<bool> reserved(size);
-  const auto mark = [](std::vector<bool>& nodes, Edge edge) { nodes[edge.from] = nodes[edge.to] = true; };
+  const auto mark = [](std::vector<bool>& nodes, Edge edge) {
+    nodes[edge.from] = nodes[edge.to] = true;
+  };
   const auto touches = [](const std::vector<bool>& nodes, Edge edge) {
     return nodes[edge.from] || nodes[edge.to];
   };

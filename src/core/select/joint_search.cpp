@@ -63,7 +63,8 @@ class JointSearch {
   bool try_moves(const std::vector<Move>& moves) {
     double target = fit_.value - kLeastGain;
     for (const Move& move : moves) target += penalty(move.deleted) - penalty(move.added);
-    JointFit trial = fit_joint(problem_, after_moves(precision(), moves), {kSearchTolerance, target});
+    JointFit trial =
+        fit_joint(problem_, after_moves(precision(), moves), {kSearchTolerance, target});
     if (trial.status != JointStatus::kConverged || trial.value >= target) return false;
     fit_ = std::move(trial);
     return true;
