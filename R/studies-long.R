@@ -27,7 +27,8 @@ long_sources <- function(table, n, by, columns, renaming) {
   numbers <- numeric_matrix(table[roles[c("r", if (is.null(n)) "n")]], "x")
   r <- numbers[, 1L]
   ends <- cbind(trimws(table[[roles[["var1"]]]]), trimws(table[[roles[["var2"]]]]))
-  labels <- long_labels(table, roles[["study"]], chosen = !is.null(by) || "study" %in% names(columns))
+  labels <- table[[roles[["study"]]]]
+  if (is.null(by) && !"study" %in% names(columns)) labels <- sample_labels(labels, table)
   groups <- study_groups(labels, !is.na(r), names(table)[roles[["study"]]])
   check_pairs_named(ends, !is.na(r))
   renamed <- intersect(names(renaming), ends)
@@ -38,15 +39,17 @@ long_sources <- function(table, n, by, columns, renaming) {
   inputs <- Map(function(rows, name) {
     in_study(name, long_matrix(ends[rows, , drop = FALSE], r[rows], variables))
   }, groups, names(groups))
-  sizes <- if (is.null(n)) long_sizes(numbers[, 2L], groups) else list(n = source_sizes(n, inputs, TRUE))
-  list(inputs = inputs, n = sizes$n, notes = sizes$notes, renamed = renamed)
+  sizes <- if (is.null(n)) long_sizes(numbers[, 2L], groups)
+  n <- sizes$n %||% source_sizes(n, inputs, named = TRUE)
+  list(inputs = inputs, n = n, notes = sizes$notes, renamed = renamed)
 }
 
 # The position of the column for each role.
 long_roles <- function(table, by, columns, needs_n) {
   roles <- vapply(long_table_names, usual_column, 1L, table)
   if (is.list(columns)) columns <- unlist(columns)
-  if (!is.null(columns) && !(is.character(columns) && all(rlang::names2(columns) %in% names(roles)))) {
+  by_role <- is.character(columns) && all(rlang::names2(columns) %in% names(roles))
+  if (!is.null(columns) && !by_role) {
     abort_argument(columns, "columns", "a character vector named by study, var1, var2, r or n")
   }
   columns <- c(columns, study = by)
@@ -63,10 +66,9 @@ long_roles <- function(table, by, columns, needs_n) {
 }
 
 # One paper may hold several samples, which only a column of identifiers tells apart.
-long_labels <- function(table, column, chosen) {
-  labels <- table[[column]]
+sample_labels <- function(labels, table) {
   ids <- usual_column(c("study_id", "studyid"), table)
-  if (chosen || is.na(ids)) {
+  if (is.na(ids)) {
     return(labels)
   }
   first <- !duplicated(table[[ids]]) & !is_blank(labels)

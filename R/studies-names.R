@@ -25,8 +25,8 @@ rename_studies <- function(studies, renaming, done) {
     return(studies)
   }
   match_variables(names(renaming), studies_variables(studies), "rename")
-  renamed <- Map(function(x, name) in_study(name, rename_variables(x, renaming)), studies, names(studies))
-  new_studies(renamed, attr(studies, "left_out"))
+  rename_one <- function(x, name) in_study(name, rename_variables(x, renaming))
+  new_studies(Map(rename_one, studies, names(studies)), attr(studies, "left_out"))
 }
 
 rename_variables <- function(x, renaming) {
@@ -61,7 +61,8 @@ check_spellings <- function(variables, measured, labels) {
     spellings <- variables[alike]
     owners <- labels[max.col(measured[alike, , drop = FALSE], "first")]
     abort_ggm("names", c(
-      "Names differ only in case or spacing: {sprintf('\"%s\" in study \"%s\"', spellings, owners)}.",
+      "Names differ only in case or spacing:
+       {sprintf('\"%s\" in study \"%s\"', spellings, owners)}.",
       i = "If they are one variable, use {.fn as_studies} with
            {.code rename = c(\"{spellings[1]}\" = \"{spellings[2]}\")}. If not, rename one."
     ), variables = spellings, study = owners)

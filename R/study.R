@@ -44,7 +44,7 @@ new_study <- function(variables, n, correlation, sd, mean = NULL, data = NULL, r
 #' * Maximum likelihood, by the EM algorithm, where it exists. That needs well more rows than
 #'   variables, but no complete row.
 #' * Otherwise, with more rows than variables, EM in which the gaps are predicted from a covariance
-#'   that is shrunk towards its diagonal, with the weight of one row for each variable.
+#'   that is shrunk towards its diagonal, with the weight of 0.3 rows for each variable.
 #' * With no more rows than variables, each gap is predicted from the other values in its column,
 #'   weighting rows by how alike they are over all variables. The correlations of the filled table
 #'   are multiplied by 0.9999, which makes them positive definite.

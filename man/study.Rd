@@ -53,7 +53,7 @@ which of three estimates was made:
 \item Maximum likelihood, by the EM algorithm, where it exists. That needs well more rows than
 variables, but no complete row.
 \item Otherwise, with more rows than variables, EM in which the gaps are predicted from a covariance
-that is shrunk towards its diagonal, with the weight of one row for each variable.
+that is shrunk towards its diagonal, with the weight of 0.3 rows for each variable.
 \item With no more rows than variables, each gap is predicted from the other values in its column,
 weighting rows by how alike they are over all variables. The correlations of the filled table
 are multiplied by 0.9999, which makes them positive definite.

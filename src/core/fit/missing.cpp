@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/fit/gap_em.h"
 #include "core/linalg/cholesky.h"
@@ -14,7 +15,9 @@ namespace {
 
 // Without enough complete rows, a fit that gets this close to singular is running away.
 constexpr double kRunawayVariance = 1e-6;
-constexpr int kRunawayCycles = 100;
+// Lighter priors gave more false edges than complete data, and heavier ones weakened true edges.
+constexpr double kPriorRowsPerVariable = 0.3;
+constexpr double kFewestPriorRows = 2;
 // Of the weights tried on masked expression data, this one kept correlations at their true size.
 constexpr double kPriorVariablesPerRow = 2;
 constexpr double kSimilarRowsTolerance = 1e-4;
@@ -38,6 +41,12 @@ Standardized standardize_present(const ConstMatrixRef& data) {
   return result;
 }
 
+double mean_joint_rows(const Matrix& data) {
+  const Eigen::ArrayXd present = (!data.array().isNaN()).cast<double>().rowwise().sum();
+  const auto size = static_cast<double>(data.cols());
+  return (present * (present - 1)).sum() / (size * (size - 1));
+}
+
 // With the variables as the vectors, the covariance to learn is between rows, and so is small.
 GapEstimate estimate_from_similar_rows(const Standardized& scaled, MatrixRef correlation,
                                        const Runtime& runtime) {
@@ -50,52 +59,72 @@ GapEstimate estimate_from_similar_rows(const Standardized& scaled, MatrixRef cor
   correlate(standardize(model.filled(), runtime).columns, correlation, runtime);
   correlation *= 1 - kDefiniteShrinkage;
   correlation.diagonal().setOnes();
-
-  const Eigen::ArrayXd present = (!scaled.columns.array().isNaN()).cast<double>().rowwise().sum();
-  const auto size = static_cast<double>(correlation.rows());
-  const double mean_joint_rows = (present * (present - 1)).sum() / (size * (size - 1));
   return {GapMethod::kSimilarRows, status == EmStatus::kConverged, scaled.mean, scaled.sd,
-          mean_joint_rows};
+          mean_joint_rows(scaled.columns)};
 }
 
 // A row informs about an edge in proportion to the precision that it retains at both ends. The
 // harmonic mean over pairs gives the right variance on average.
-double effective_size(const Matrix& retained, const Presence& presence, Index fewest_rows,
-                      const Runtime& runtime) {
+double informative_rows(const GapModel& model, const EmFit& fit, const Presence& presence,
+                        Index fewest_rows, const Runtime& runtime) {
+  const Matrix retained = model.retained_precision(fit.precision, runtime);
   const Matrix information = product(as_is(retained), transposed(retained), runtime);
   double pairs = 0;
   double variance = 0;
-  for (int to = 1; to < retained.rows(); ++to) {
+  for (int to = 1; to < retained.rows() - 1; ++to) {
     for (int from = 0; from < to; ++from) {
       if (presence.joint_rows({from, to}) < fewest_rows) continue;
       pairs += 1;
       variance += 1 / std::max(information(from, to), 1.0);
     }
   }
-  return pairs > 0 ? pairs / variance : 0;
+  return pairs > 0 ? pairs / variance : static_cast<double>(presence.joint_rows({0, 0}));
 }
 
+// Complete data pay one row for each variable that is conditioned on. Maximum likelihood with gaps
+// pays more, as it also fits the predictions: in simulation, no more than this.
+double residual_rows(double informative, double rows, double size) {
+  return informative - size * std::min(rows / informative, 2.0);
+}
+
+struct RowFit {
+  GapMethod method;
+  EmFit em;
+  double effective_size;
+};
+
 // Maximum likelihood where it exists, and otherwise the ridge fit.
-EmFit fit_rows(GapModel& model, const Matrix& data, GapMethod& method, const Runtime& runtime) {
-  const auto missing = data.array().isNaN();
-  const Index size = data.cols();
-  method = GapMethod::kLikelihood;
-  EmOptions options;
-  // These rows bound the likelihood, so a singular fit means that the columns are collinear.
-  if ((!missing.rowwise().any()).count() > size) {
-    options.smallest_variance = kSingularPivot / 100;
-    return fit_by_em(model, options, runtime);
-  }
-  if ((!missing).colwise().count().minCoeff() > size) {
-    options.smallest_variance = kRunawayVariance;
-    options.max_cycles = kRunawayCycles;
+RowFit fit_rows(const Matrix& data, Index fewest_rows, const Runtime& runtime) {
+  // A last entry that is always 1 brings the means into the second moments.
+  Matrix vectors = Matrix::Ones(data.cols() + 1, data.rows());
+  vectors.topRows(data.cols()) = data.transpose();
+  GapModel model(std::move(vectors));
+  const Presence presence(data);
+  const auto rows = static_cast<double>(data.rows());
+  const auto size = static_cast<double>(data.cols());
+  const auto complete = static_cast<double>((!data.array().isNaN().rowwise().any()).count());
+  const auto rarest = static_cast<double>((!data.array().isNaN()).colwise().count().minCoeff());
+  const auto is_ample = [&](double informative) {
+    return residual_rows(informative, rows, size) > informative / 2;
+  };
+
+  // Enough complete rows bound the likelihood, so that a singular fit means collinear columns.
+  // Without them its maximum is only local, and is kept when it is far from overfitting.
+  const bool bounded = complete > size;
+  if (bounded || (rarest > size && is_ample(mean_joint_rows(data)))) {
+    EmOptions options;
+    options.smallest_variance = bounded ? kSingularPivot / 100 : kRunawayVariance;
     EmFit fit = fit_by_em(model, options, runtime);
-    if (fit.status == EmStatus::kConverged) return fit;
+    const double informative = informative_rows(model, fit, presence, fewest_rows, runtime);
+    if (bounded || (fit.status != EmStatus::kSingular && is_ample(informative))) {
+      const double matched = residual_rows(informative, rows, size) * rows / (rows - size);
+      return {GapMethod::kLikelihood, std::move(fit), std::max(matched, complete)};
+    }
   }
-  method = GapMethod::kRidge;
   EmOptions ridge;
-  ridge.prior_weight = static_cast<double>(size);
-  return fit_by_em(model, ridge, runtime);
+  ridge.prior_weight = std::max(kPriorRowsPerVariable * size, kFewestPriorRows);
+  const EmFit fit = fit_by_em(model, ridge, runtime);
+  return {GapMethod::kRidge, fit, informative_rows(model, fit, presence, fewest_rows, runtime)};
 }
 
 }  // namespace
@@ -106,27 +135,17 @@ GapEstimate estimate_with_gaps(const ConstMatrixRef& data, Index fewest_rows, Ma
   const Index size = data.cols();
   if (data.rows() <= size) return estimate_from_similar_rows(scaled, correlation, runtime);
 
-  // A last entry that is always 1 brings the means into the second moments.
-  Matrix vectors = Matrix::Ones(size + 1, data.rows());
-  vectors.topRows(size) = scaled.columns.transpose();
-  GapModel model(std::move(vectors));
-  GapEstimate estimate;
-  const EmFit fit = fit_rows(model, scaled.columns, estimate.method, runtime);
-  estimate.converged = fit.status != EmStatus::kOutOfCycles;
-
-  const Vector mean = fit.moments.col(size).head(size);
-  correlation = fit.moments.topLeftCorner(size, size) - mean * mean.transpose();
+  const RowFit fit = fit_rows(scaled.columns, fewest_rows, runtime);
+  const Vector mean = fit.em.moments.col(size).head(size);
+  correlation = fit.em.moments.topLeftCorner(size, size) - mean * mean.transpose();
   const Vector sd = correlation.diagonal().cwiseSqrt();
   correlation.array() /= (sd * sd.transpose()).array();
   mirror_lower(correlation);
   correlation.diagonal().setOnes();
   const auto rows = static_cast<double>(data.rows());
-  estimate.mean = scaled.mean + mean.cwiseProduct(scaled.sd);
-  estimate.sd = sd.cwiseProduct(scaled.sd) * std::sqrt(rows / (rows - 1));
-  estimate.effective_size =
-      effective_size(model.retained_precision(fit.precision, runtime).topRows(size), Presence(data),
-                     fewest_rows, runtime);
-  return estimate;
+  return {fit.method, fit.em.status != EmStatus::kOutOfCycles,
+          scaled.mean + mean.cwiseProduct(scaled.sd),
+          sd.cwiseProduct(scaled.sd) * std::sqrt(rows / (rows - 1)), fit.effective_size};
 }
 
 }  // namespace ggm
