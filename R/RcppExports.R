@@ -93,6 +93,10 @@ cpp_column_ranges <- function(data) {
     .Call(`_ggmcombine_cpp_column_ranges`, data)
 }
 
+cpp_stepwise <- function(problem, start, direction, penalty, coherent, decomposable, runtime) {
+    .Call(`_ggmcombine_cpp_stepwise`, problem, start, direction, penalty, coherent, decomposable, runtime)
+}
+
 cpp_lower_factor <- function(matrix, runtime) {
     .Call(`_ggmcombine_cpp_lower_factor`, matrix, runtime)
 }

@@ -6,3 +6,5 @@ edge_penalty <- function(criterion, n, p, ebic_gamma = 0) {
     ebic = log(n) + 4 * ebic_gamma * log(p)
   )
 }
+
+criterion_labels <- c(test = "deviance tests", bic = "BIC", aic = "AIC", ebic = "EBIC", tic = "TIC")

@@ -277,6 +277,22 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_stepwise
+Rcpp::List cpp_stepwise(const Rcpp::List& problem, const Rcpp::IntegerMatrix& start, const std::string& direction, double penalty, bool coherent, bool decomposable, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_stepwise(SEXP problemSEXP, SEXP startSEXP, SEXP directionSEXP, SEXP penaltySEXP, SEXP coherentSEXP, SEXP decomposableSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type direction(directionSEXP);
+    Rcpp::traits::input_parameter< double >::type penalty(penaltySEXP);
+    Rcpp::traits::input_parameter< bool >::type coherent(coherentSEXP);
+    Rcpp::traits::input_parameter< bool >::type decomposable(decomposableSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_stepwise(problem, start, direction, penalty, coherent, decomposable, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_lower_factor
 Rcpp::RObject cpp_lower_factor(const Rcpp::NumericMatrix& matrix, const Rcpp::List& runtime);
 RcppExport SEXP _ggmcombine_cpp_lower_factor(SEXP matrixSEXP, SEXP runtimeSEXP) {
@@ -394,6 +410,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_joint_rows", (DL_FUNC) &_ggmcombine_cpp_joint_rows, 2},
     {"_ggmcombine_cpp_rare_pairs", (DL_FUNC) &_ggmcombine_cpp_rare_pairs, 3},
     {"_ggmcombine_cpp_column_ranges", (DL_FUNC) &_ggmcombine_cpp_column_ranges, 1},
+    {"_ggmcombine_cpp_stepwise", (DL_FUNC) &_ggmcombine_cpp_stepwise, 7},
     {"_ggmcombine_cpp_lower_factor", (DL_FUNC) &_ggmcombine_cpp_lower_factor, 2},
     {"_ggmcombine_cpp_tcrossprod", (DL_FUNC) &_ggmcombine_cpp_tcrossprod, 3},
     {"_ggmcombine_cpp_sparse_inverse", (DL_FUNC) &_ggmcombine_cpp_sparse_inverse, 2},

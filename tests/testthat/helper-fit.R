@@ -16,9 +16,9 @@ newton_precision <- function(r, edges) {
     gap <- (sigma - r)[cbind(i, j)]
     hessian <- sigma[i, i] * sigma[j, j] + sigma[i, j] * sigma[j, i]
     half <- matrix(0, p, p)
-    half[cbind(i, j)] <- tryCatch(solve(hessian, gap), error = function(e) NA)
+    half[cbind(i, j)] <- tryCatch(solve(hessian, gap, tol = 0), error = function(e) NA)
     decrement <- sqrt(abs(2 * sum(half[cbind(i, j)] * gap)))
-    if (is.na(decrement)) break
+    if (is.na(decrement) || max(k) > 1e7) break
     k <- k + (half + t(half)) / (1 + decrement)
     if (decrement < 1e-7) {
       return(k)

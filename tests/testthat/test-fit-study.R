@@ -7,8 +7,7 @@ expect_fits_margins <- function(x, edges) {
 cycle_edges <- function(p) tidy_edges(1:p, c(2:p, 1), p)
 
 test_that("the butterfly graph has its known deviance on the marks", {
-  skip_if_not_installed("ggm")
-  x <- study(get(data("marks", package = "ggm", envir = environment())))
+  x <- study(package_data("marks", "ggm"))
   fit <- try_fit_study(x, tidy_edges(c(1, 1, 2, 3, 3, 4), c(2, 3, 3, 4, 5, 5), 5))
   expect_equal(round(-x$n * (fit$log_det + log(det(x$correlation))), 4), 0.8957)
 })

@@ -1,0 +1,78 @@
+#include <algorithm>
+#include <numeric>
+#include <string>
+
+#include "core/graph/chordal.h"
+#include "core/select/stepwise.h"
+#include "glue_convert.h"
+
+namespace {
+
+using Edges = std::vector<ggm::Edge>;
+
+std::vector<int> order_of(const std::vector<std::string>& names) {
+  std::vector<int> order(names.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(), [&](int a, int b) { return names[a] < names[b]; });
+  return order;
+}
+
+// The list from search_problem(), with its variables in the order of their names. So ties break by
+// name, and not even rounding depends on the order of the columns.
+class NamedProblem {
+ public:
+  explicit NamedProblem(const Rcpp::List& input)
+      : order_(order_of(Rcpp::as<std::vector<std::string>>(input["variables"]))),
+        ranks_(ggm::ranks_of(order_)) {
+    const Rcpp::NumericMatrix correlation = input["correlation"];
+    const int size = correlation.nrow();
+    problem_ = {ggm::gather(glue::view(correlation), order_, order_),
+                Rcpp::as<double>(input["n"]),
+                Rcpp::as<double>(input["rows"]) - 1,
+                {{size, from_r(input["force"])}, {size, from_r(input["forbid"])}}};
+  }
+
+  [[nodiscard]] const ggm::SearchProblem& problem() const { return problem_; }
+  [[nodiscard]] Edges from_r(const Rcpp::IntegerMatrix& edges) const {
+    return ggm::renumbered(glue::edges_from(edges), ranks_);
+  }
+  [[nodiscard]] ggm::Edge restored(ggm::Edge edge) const {
+    return ggm::Edge::between(order_[edge.from], order_[edge.to]);
+  }
+  [[nodiscard]] Rcpp::IntegerMatrix to_r(const Edges& edges) const {
+    return glue::to_r(ggm::renumbered(edges, order_));
+  }
+
+ private:
+  std::vector<int> order_;
+  std::vector<int> ranks_;
+  ggm::SearchProblem problem_;
+};
+
+ggm::Direction direction_from(const std::string& name) {
+  if (name == "backward") return ggm::Direction::kBackward;
+  return name == "forward" ? ggm::Direction::kForward : ggm::Direction::kBoth;
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_stepwise(const Rcpp::List& problem, const Rcpp::IntegerMatrix& start,
+                        const std::string& direction, double penalty, bool coherent,
+                        bool decomposable, const Rcpp::List& runtime) {
+  const NamedProblem named(problem);
+  const ggm::StepwiseResult result = ggm::search_stepwise(
+      named.problem(), named.from_r(start),
+      {direction_from(direction), penalty, coherent, decomposable}, glue::runtime_from(runtime));
+  Edges moved;
+  std::vector<bool> added;
+  std::vector<double> differences;
+  for (const ggm::Step& step : result.steps) {
+    moved.push_back(named.restored(step.edge));
+    added.push_back(step.added);
+    differences.push_back(step.deviance_difference);
+  }
+  return Rcpp::List::create(Rcpp::Named("edges") = named.to_r(result.edges),
+                            Rcpp::Named("moved") = glue::to_r(moved), Rcpp::Named("added") = added,
+                            Rcpp::Named("differences") = differences);
+}
