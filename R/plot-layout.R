@@ -97,7 +97,7 @@ spread_apart <- function(positions) {
 }
 
 # The user's `layout` for `graph`, in the unit square and in the order of its nodes.
-node_positions <- function(graph, layout) {
+layout_positions <- function(graph, layout) {
   if (is.null(layout)) {
     return(network_layout(graph))
   }

@@ -5,7 +5,7 @@ drawn_unobserved_limit <- 30L
 plot_network <- function(x, layout = NULL, labels = NULL, ...) {
   check_no_dots(...)
   graph <- as_graph(x)
-  positions <- node_positions(graph, layout)
+  positions <- layout_positions(graph, layout)
   strength <- if (inherits(x, "ggm_estimate")) edge_partial_correlations(x$precision)
   unobserved <- if (inherits(x, "ggm_estimate")) unobserved_pairs(x) else no_edges
   network_canvas() +

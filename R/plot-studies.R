@@ -5,7 +5,7 @@ plot_studies <- function(x, studies = NULL, layout = NULL, labels = NULL, ...) {
   graph <- x$graph
   size <- length(graph$nodes)
   shown <- shown_studies(x, studies, if (size <= 10L) 36L else 9L)
-  positions <- node_positions(graph, layout)
+  positions <- layout_positions(graph, layout)
   cells <- study_cells(length(shown))
   copies <- lapply(seq_along(shown), function(k) study_copy(x, shown[k], positions, cells[k, ]))
   gather <- function(field) do.call(rbind, lapply(copies, `[[`, field))

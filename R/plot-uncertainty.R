@@ -26,20 +26,20 @@ plot_heterogeneity <- function(x, ...) {
 
 #' Plot the stability of edges
 #'
-#' For each pair, how often the resamples selected it, beside its partial correlation and the
-#' bootstrap interval. Up to 50 pairs are named; plot some rows of the result to see others.
+#' For each pair, how often the refits selected it, beside its partial correlation and the spread
+#' of that over the refits. Up to 50 pairs are named; plot some rows of the result to name others.
 #'
-#' @param x A result of [bootstrap_edges()], or some of its rows.
+#' @param x A result of [bootstrap_edges()] or [leave_one_out()], or some of its rows.
 #' @param ... Must be empty.
 #' @return A ggplot object.
 #' @examples
 #' plot(bootstrap_edges(select_stepwise(swiss), 20))
 #' @export
-plot.ggm_bootstrap <- function(x, ...) {
+plot.ggm_stability <- function(x, ...) {
   check_no_dots(...)
   pairs <- as.data.frame(x)[order(-x$frequency, -abs(x$partial_correlation)), ]
   pairs$row <- seq_len(nrow(pairs))
-  panels <- c("Share of resamples with the edge", "Partial correlation and interval")
+  panels <- c("Share of refits with the edge", "Partial correlation and its spread")
   in_panel <- function(k, data) {
     data$panel <- factor(rep(panels[k], nrow(data)), panels)
     data
@@ -61,5 +61,5 @@ plot.ggm_bootstrap <- function(x, ...) {
     chosen_scales(c("edge of the estimate", "no edge")) +
     plot_theme() +
     name_axis("y", pair_names(pairs$from, pairs$to, 16L)) +
-    plot_titles("Stability of the edges")
+    plot_titles("Stability of the edges", attr(x, "method"))
 }
