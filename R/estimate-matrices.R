@@ -45,7 +45,7 @@ adjacency_matrix <- function(x, sparse = FALSE, study = NULL, ...) {
   graph <- as_graph(x)
   if (!is.null(study)) {
     check_estimate(x)
-    variables <- x$studies[[study_position(x, study)]]$variables
+    variables <- study_variables(x, study)
     graph <- as_graph(marginal_graph(graph, variables), variables)
   }
   entries <- list(

@@ -12,13 +12,16 @@ fitted_model <- function(x, study = NULL) {
   if (is.null(study)) {
     return(model)
   }
-  position <- study_position(x, study)
-  variables <- x$studies[[position]]$variables
+  variables <- study_variables(x, study)
   kept <- match(variables, model$variables)
   list(
     variables = variables, precision = marginal_precision(x, kept),
-    sd = study_units(x, position)
+    sd = study_units(x, study_position(x, study))
   )
+}
+
+study_variables <- function(x, study) {
+  x$studies[[study_position(x, study)]]$variables
 }
 
 study_position <- function(x, study) {

@@ -15,6 +15,7 @@
 #' * Under `scale = "common"` all variables are in the common units. Where the study has no mean of
 #'   its own, that of the studies that measured the variable stands in.
 #' * A study given as a matrix has no means, so values are deviations from the mean.
+#' * A study turned into normal scores is predicted in those scores.
 #'
 #' A message says when `newdata` is read as standard scores or deviations. The variances treat the
 #' fitted model as known.
@@ -22,7 +23,7 @@
 #' @param object An estimate.
 #' @param newdata A data frame, matrix or named vector of observations, matched by name. A variable
 #'   is missing where it is `NA` or has no column. `NULL` takes the observations of `study`, or of
-#'   the only study.
+#'   an estimate from one study.
 #' @inheritParams adjacency_matrix
 #' @return A list.
 #'   * `mean`: a matrix with the rows of `newdata` and every variable of the model. Observed values
@@ -42,7 +43,7 @@ predict.ggm_estimate <- function(object, newdata = NULL, study = NULL, ...) {
   units <- variable_units(object, study)
   values <- prediction_rows(object, newdata, study)
   gaps <- is.na(values)
-  inform_assumed_units(object$graph$nodes, units, colSums(!gaps) > 0)
+  if (!is.null(newdata)) inform_assumed_units(object$graph$nodes, units, colSums(!gaps) > 0)
   by_column <- function(numbers) rep(numbers, each = nrow(values))
   moments <- conditional_moments(
     object$precision, (values - by_column(units$mean)) / by_column(units$sd)
@@ -56,43 +57,39 @@ predict.ggm_estimate <- function(object, newdata = NULL, study = NULL, ...) {
 
 # The rows to complete, with one column for each variable of the model.
 prediction_rows <- function(x, newdata, study) {
-  if (is.null(newdata)) {
-    source <- only_study(x, study)
-    newdata <- study_data(source, "predict() without `newdata`")
-    colnames(newdata) <- source$variables
-  }
-  given <- newdata_matrix(newdata)
+  given <- if (is.null(newdata)) own_rows(x, study) else newdata_matrix(newdata)
   values <- matrix(NA_real_, nrow(given), length(x$graph$nodes))
   dimnames(values) <- list(rownames(given), x$graph$nodes)
   values[, match_variables(colnames(given), x$graph$nodes, "newdata")] <- given
   values
 }
 
-only_study <- function(x, study) {
-  if (!is.null(study)) {
-    return(x$studies[[study_position(x, study)]])
+own_rows <- function(x, study) {
+  if (is_combination(x) && is.null(study)) {
+    abort_ggm("argument", c(
+      "A combination has no rows of its own to complete.",
+      i = "Give {.arg study}, {.arg newdata} or both."
+    ))
   }
-  parent_study(x) %||% abort_ggm("argument", c(
-    "The fit has {length(x$studies)} studies, so there are no default rows to complete.",
-    i = "Give {.arg study}, {.arg newdata} or both."
-  ))
+  source <- x$studies[[study_position(x, study %||% 1L)]]
+  rows <- study_data(source, "predict() without `newdata`")
+  colnames(rows) <- source$variables
+  rows
 }
 
 newdata_matrix <- function(newdata) {
-  if (is.atomic(newdata) && is.null(dim(newdata))) newdata <- t(newdata)
-  if (length(dim(newdata)) != 2L) {
-    abort_argument(newdata, "newdata", "a data frame, a matrix or a named vector")
-  }
-  if (!is.data.frame(newdata)) newdata <- as.data.frame(as.matrix(newdata))
-  usable <- function(column) all(is.na(column)) || is.numeric(column) && !any(is.infinite(column))
-  faulty <- names(newdata)[!vapply(newdata, usable, NA) | duplicated(names(newdata))]
+  if (is.vector(newdata, "numeric")) newdata <- t(newdata)
+  rows <- numeric_matrix(newdata, "newdata")
+  names <- colnames(rows) %||% paste0("V", seq_len(ncol(rows)))
+  faulty <- names[colSums(is.infinite(rows)) > 0 | duplicated(names)]
   if (length(faulty) > 0) {
     abort_ggm("argument", c(
-      "{.arg newdata} has repeated, infinite or non-numeric columns: {.val {few(faulty)}}.",
-      i = "Give each variable once, as numbers, with NA where it is missing."
+      "{.arg newdata} has repeated or infinite columns: {.val {few(faulty)}}.",
+      i = "Give each variable once, with NA where it is missing."
     ), variables = faulty)
   }
-  data.matrix(newdata)
+  colnames(rows) <- names
+  rows
 }
 
 inform_assumed_units <- function(variables, units, given) {
@@ -101,7 +98,7 @@ inform_assumed_units <- function(variables, units, given) {
   if (length(scores) > 0) {
     inform_ggm("units", c(
       "Reading {.val {few(scores)}} as standard scores, with mean 0 and variance 1.",
-      i = "For values in a study's own units, give a {.arg study} that measured them."
+      i = "{.arg study} gives the units of what a study measured, unless it is in normal scores."
     ))
   }
   if (length(deviations) > 0) {

@@ -28,7 +28,7 @@ simulate.ggm_estimate <- function(object, nsim = 1, seed = NULL, study = NULL, .
   variables <- object$graph$nodes
   draws <- t(draw_scores(object$precision, variables, nsim) * units$sd + units$mean)
   colnames(draws) <- variables
-  if (!is.null(study)) variables <- only_study(object, study)$variables
+  if (!is.null(study)) variables <- study_variables(object, study)
   as.data.frame(draws[, variables, drop = FALSE])
 }
 

@@ -17,6 +17,9 @@ pair_table_limit <- 5000L
 #'
 #'   * `from`, `to`: the two variables.
 #'   * `partial_correlation`: their correlation with all other variables held fixed.
+#'   * `std_error`: its standard error, which takes the graph as given and so ignores the
+#'     selection; [bootstrap_edges()] does not. It is `NA` where there is no edge, for a penalised
+#'     estimate, and past the size limit of [confint.ggm_estimate()].
 #'   * `correlation`, with `all = TRUE`: their ordinary correlation under the model.
 #'   * `n`, for a combination: the individuals with both variables.
 #'   * `status`, for a combination or with `all = TRUE`: `"present"`, `"absent"` or `"unobserved"`.
@@ -34,17 +37,18 @@ edge_table <- function(x, all = FALSE, ...) {
   if (all) check_size(size, pair_table_limit, "A table of all pairs", "Use `all = FALSE`.")
   pairs <- if (all) all_edges(size) else graph$edges
   edge <- match(edge_keys(pairs, size), edge_keys(graph$edges, size))
-  table <- list(from = graph$nodes[pairs[, 1L]], to = graph$nodes[pairs[, 2L]])
+  table <- edge_frame(pairs, graph$nodes)
   status <- c("present", "absent")[1L + is.na(edge)]
   if (inherits(x, "ggm_estimate")) {
     if (all) status[edges_in(pairs, unobserved_pairs(x), size)] <- "unobserved"
     table$partial_correlation <- edge_partial_correlations(x$precision)[edge]
     table$partial_correlation[status == "absent"] <- 0
+    table$std_error <- edge_standard_errors(x)[edge]
     if (all) table$correlation <- stats::cov2cor(inverse_among(x$precision))[pairs]
   }
   if (is_combination(x)) table$n <- studies_pair_sizes(x$studies, pairs)
   if (all || is_combination(x)) table$status <- status
-  list2DF(table)
+  table
 }
 
 is_combination <- function(x) {

@@ -3,32 +3,29 @@
 variable_units <- function(x, study = NULL) {
   check_estimate(x, "object")
   variables <- x$graph$nodes
-  shared <- has_shared_units(x)
+  shared <- !is_combination(x) || x$scale == "common"
   mean <- if (shared) pooled_means(x) else rep(NA_real_, length(variables))
-  units <- list(sd = unname(x$sd), standardised = rep(!shared, length(variables)))
+  scores <- !shared || is_normal_scores(x$studies[[1L]])
+  units <- list(sd = unname(x$sd), standardised = rep(scores, length(variables)))
   if (!is.null(study)) {
     position <- study_position(x, study)
     measured <- match(x$studies[[position]]$variables, variables)
     mean[measured] <- x$studies[[position]]$mean %||% NA_real_
     units$sd[measured] <- study_units(x, position)
-    units$standardised[measured] <- FALSE
+    units$standardised[measured] <- is_normal_scores(x$studies[[position]])
   }
   c(units, list(mean = replace(mean, is.na(mean), 0), centred = is.na(mean)))
 }
 
-has_shared_units <- function(x) {
-  !is_combination(x) || identical(x$scale, "common")
-}
-
-# The one sample behind an estimate, or NULL when there are several.
-parent_study <- function(x) {
-  attr(x$studies, "parent") %||% if (length(x$studies) == 1L) x$studies[[1L]]
+is_normal_scores <- function(study) {
+  identical(study$transform, "normal_scores")
 }
 
 # Over the individuals of every study that has a mean; NaN where none has.
 pooled_means <- function(x) {
   total <- weight <- numeric(length(x$graph$nodes))
-  for (study in Filter(function(study) !is.null(study$mean), x$studies)) {
+  for (study in independent_studies(x$studies)) {
+    if (is.null(study$mean)) next
     measured <- match(study$variables, x$graph$nodes)
     total[measured] <- total[measured] + study$rows * study$mean
     weight[measured] <- weight[measured] + study$rows

@@ -20,7 +20,7 @@ plot_forest <- function(x, edge = NULL, measure = c("partial", "correlation"), s
     reference_line(0) +
     reference_line(combined$estimate, linetype = "dashed") +
     forest_layers(evidence, combined) +
-    name_axis("y", c(clip_names(evidence$study, 28L), "Combined")) +
+    name_axis("y", c(clip_studies(evidence$study, 28L), "Combined")) +
     plot_titles(
       paste(pair_names(names[1L], names[2L]), "in each study"),
       forest_subtitle(x$graph$nodes[controls], evidence, partial), caption,

@@ -10,7 +10,7 @@ plot_network <- function(x, layout = NULL, labels = NULL, ...) {
   unobserved <- if (inherits(x, "ggm_estimate")) unobserved_pairs(x) else no_edges
   network_canvas() +
     unobserved_layer(unobserved, positions) +
-    edge_layers(edge_segments(graph$edges, positions, strength), length(graph$nodes)) +
+    edge_layers(edge_segments(graph$edges, positions, strength), graph) +
     node_layers(graph, positions, labels) +
     plot_titles(NULL, caption = network_caption(graph, unobserved))
 }
@@ -53,8 +53,8 @@ edge_segments <- function(edges, positions, strength = NULL, scale = 1) {
   utils::tail(segments, drawn_edges_limit)
 }
 
-edge_layers <- function(segments, size) {
-  widest <- max(0.7, min(4, 14 / sqrt(size), 20 / sqrt(nrow(segments))))
+edge_layers <- function(segments, graph) {
+  widest <- max(0.7, min(4, 14 / sqrt(length(graph$nodes)), 20 / sqrt(nrow(graph$edges))))
   ends <- aes(xend = .data$xend, yend = .data$yend)
   if (is.null(segments$width) || nrow(segments) == 0L) {
     return(ggplot2::geom_segment(
@@ -91,7 +91,7 @@ unobserved_layer <- function(unobserved, positions) {
     ggplot2::geom_segment(
       aes(xend = .data$xend, yend = .data$yend, linetype = "unobserved"),
       edge_segments(unobserved, positions),
-      colour = plot_colours[["muted"]], linewidth = 0.4
+      colour = "grey40", linewidth = 0.5
     ),
     ggplot2::scale_linetype_manual(NULL, values = "dotted")
   )

@@ -14,7 +14,7 @@ plot_studies <- function(x, studies = NULL, layout = NULL, labels = NULL, ...) {
   network_canvas() +
     cell_layers(cells, names(x$studies)[shown]) +
     unobserved_layer(unobserved, positions) +
-    edge_layers(rbind(gather("segments"), combined), size) +
+    edge_layers(rbind(gather("segments"), combined), graph) +
     copy_node_layers(gather("nodes"), size, cells$height[1L]) +
     node_layers(graph, positions, labels, scale = 0.85) +
     ggplot2::annotate("text", 0.5, 1.12, label = "Combined", fontface = "bold", size = 3.8) +
@@ -51,7 +51,7 @@ study_copy <- function(x, position, positions, cell) {
   own <- study_network(x, position)
   list(
     segments = edge_segments(
-      own$edges, placed[measured, , drop = FALSE], own$strength, min(0.6, 1.7 * cell$height)
+      own$edges, placed[measured, , drop = FALSE], own$strength, min(0.6, 1.5 * cell$height)
     ),
     nodes = data.frame(
       x = placed[, 1L], y = placed[, 2L], measured = seq_len(nrow(placed)) %in% measured,
@@ -76,7 +76,7 @@ study_network <- function(x, position) {
 cell_layers <- function(cells, names) {
   cells$x <- cells$left + cells$width / 2
   cells$y <- cells$top - cells$height / 2
-  cells$label <- clip_names(names, max(12L, round(cells$width[1L] * 50)))
+  cells$label <- clip_studies(names, max(14L, round(cells$width[1L] * 35)))
   list(
     ggplot2::geom_tile(
       data = cells, width = 0.96 * cells$width[1L], height = 0.96 * cells$height[1L],
@@ -84,7 +84,7 @@ cell_layers <- function(cells, names) {
     ),
     ggplot2::geom_text(
       aes(y = .data$top - 0.11 * .data$height, label = .data$label), cells,
-      size = min(3.4, 1.2 + 3.5 * cells$width[1L])
+      size = min(3.4, 0.8 + 4.2 * cells$width[1L])
     )
   )
 }

@@ -28,7 +28,7 @@ plot_titles <- function(title, subtitle = NULL, caption = NULL, x = NULL, y = NU
     if (length(text) > 0L) paste(strwrap(paste(text, collapse = " "), width), collapse = "\n")
   }
   ggplot2::labs(
-    title = wrap(title, 70L), subtitle = wrap(subtitle, 100L), caption = wrap(caption, 110L),
+    title = wrap(title, 65L), subtitle = wrap(subtitle, 92L), caption = wrap(caption, 100L),
     x = x, y = y
   )
 }

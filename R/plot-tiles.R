@@ -48,7 +48,7 @@ plot_matrix <- function(x, ...) {
       na.value = "grey70"
     ) +
     plot_titles(
-      "Fitted correlations (below the diagonal) and partial correlations (above)",
+      "The fitted model", "Correlations below the diagonal, and partial correlations above it.",
       caption = if (nrow(unobserved) > 0L) {
         "Grey: the pair was never measured together. Its correlation, in the mirror cell, is filled
         in by the model."
@@ -68,13 +68,13 @@ filled_in_marks <- function(unobserved, size) {
 plot_coverage <- function(x, ...) {
   check_no_dots(...)
   variables <- x$graph$nodes
-  measured <- lapply(x$studies, function(study) variables %in% study$variables)
+  measured <- t(studies_incidence(x$studies))
   # Like patterns side by side, so that the blocks show at any size.
-  columns <- do.call(order, c(lapply(unname(measured), `!`)))
-  measured <- do.call(rbind, measured)[, columns, drop = FALSE]
+  columns <- do.call(order, unname(split(!measured, row(measured))))
+  measured <- measured[, columns, drop = FALSE]
   rows <- order(-rowSums(measured), max.col(measured, "first"))
   cells <- matrix_cells(measured[rows, , drop = FALSE])
-  labels <- sprintf("%s (%s)", clip_names(names(x$studies), 18L), format_count(study_rows_each(x)))
+  labels <- sprintf("%s: %s", clip_studies(names(x$studies), 20L), format_count(study_rows_each(x)))
   tile_plot(cells, labels[rows], variables[columns]) +
     ggplot2::scale_fill_manual(
       NULL,
@@ -83,6 +83,6 @@ plot_coverage <- function(x, ...) {
     ) +
     plot_titles(
       "Which study measured which variable",
-      caption = describe_unobserved(x), x = "Variable", y = "Study (individuals)"
+      caption = describe_unobserved(x), x = "Variable", y = "Study and its size"
     )
 }

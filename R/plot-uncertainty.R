@@ -1,7 +1,7 @@
 plot_heterogeneity <- function(x, ...) {
   check_no_dots(...)
-  share <- x$heterogeneity$share
-  if (length(share) == 0L || !any(is.finite(share))) {
+  share <- heterogeneity(x)$share
+  if (!any(share > 0)) {
     abort_ggm("argument", c(
       "The fit has no heterogeneity to plot.",
       i = "That needs independent studies with a pair of variables in common."
@@ -13,9 +13,9 @@ plot_heterogeneity <- function(x, ...) {
     ggplot2::geom_col(orientation = "y", fill = plot_colours[["positive"]], width = 0.7) +
     ggplot2::scale_x_continuous(labels = function(share) paste0(100 * share, "%")) +
     plot_theme() +
-    name_axis("y", clip_names(names(x$studies)[shown], 28L)) +
+    name_axis("y", clip_studies(names(x$studies)[shown], 28L)) +
     plot_titles(
-      "Each study's share of the heterogeneity", describe_agreement(x),
+      "Each study's share of the heterogeneity", paste("Agreement:", describe_agreement(x)),
       caption = c(
         if (length(shown) < length(share)) sprintf("The %d largest shares.", length(shown)),
         "A study with more individuals or more variables tends to have a larger share."

@@ -62,8 +62,7 @@ describe_studies <- function(x) {
 
 describe_overlap <- function(x) {
   size <- length(x$graph$nodes)
-  names <- unlist(lapply(x$studies, `[[`, "variables"), use.names = FALSE)
-  everywhere <- sum(tabulate(match(names, x$graph$nodes), size) == length(x$studies))
+  everywhere <- sum(rowSums(studies_incidence(x$studies)) == length(x$studies))
   if (everywhere == size) {
     return("every study has every variable")
   }

@@ -33,6 +33,13 @@ clip_names <- function(names, width = 20L) {
   names
 }
 
+# As clip_names(), but a long citation first loses what lies between its first author and its year.
+clip_studies <- function(names, width) {
+  long <- text_width(encodeString(names)) > width
+  names[long] <- sub("^([^ ,]+)[ ,].*\\(([0-9]{4}[a-z]?)\\)", "\\1 \\2", names[long])
+  clip_names(names, width)
+}
+
 pair_names <- function(from, to, width = 20L) {
   paste(clip_names(from, width), clip_names(to, width), sep = " -- ")
 }

@@ -15,9 +15,8 @@
 print.ggm_estimate <- function(x, n = 8, ...) {
   check_count(n, min = 0)
   shown <- utils::head(strongest_edges(x), n)
-  edges <- x$graph$edges[shown, , drop = FALSE]
-  table <- list(
-    from = x$graph$nodes[edges[, 1L]], to = x$graph$nodes[edges[, 2L]],
+  table <- edge_frame(
+    x$graph$edges[shown, , drop = FALSE], x$graph$nodes,
     partial_correlation = edge_partial_correlations(x$precision)[shown]
   )
   writeLines(c(
@@ -30,14 +29,11 @@ print.ggm_estimate <- function(x, n = 8, ...) {
 #' @export
 print.ggm_graph <- function(x, n = 10, ...) {
   check_count(n, min = 0)
-  edges <- utils::head(x$edges, n)
-  alone <- x$nodes[node_degrees(x) == 0L]
+  alone <- clip_names(x$nodes[node_degrees(x) == 0L])
   writeLines(c(
     paste("Graph:", describe_size(x)),
-    if (length(alone) > 0L) {
-      format_fields(c("With no edge" = list_some(clip_names(utils::head(alone, 20L)), length(alone))))
-    },
-    format_edges(list(from = x$nodes[edges[, 1L]], to = x$nodes[edges[, 2L]]), nrow(x$edges))
+    if (length(alone) > 0L) format_fields(c("With no edge" = list_some(alone))),
+    format_edges(edge_frame(utils::head(x$edges, n), x$nodes), nrow(x$edges))
   ))
   invisible(x)
 }

@@ -25,22 +25,20 @@
 #' @export
 summary.ggm_estimate <- function(object, ...) {
   check_no_dots(...)
-  unobserved <- unobserved_pairs(object)
-  nodes <- object$graph$nodes
   edges <- edge_table(object)[strongest_edges(object), , drop = FALSE]
   rownames(edges) <- NULL
   structure(class = "summary.ggm_estimate", list(
     title = model_title(object),
     fields = c(overview_fields(object), "Most edges" = describe_degrees(object$graph)),
     edges = edges, studies = if (is_combination(object)) study_table(object),
-    unobserved = data.frame(from = nodes[unobserved[, 1L]], to = nodes[unobserved[, 2L]])
+    unobserved = edge_frame(unobserved_pairs(object), object$graph$nodes)
   ))
 }
 
 study_table <- function(x) {
   table <- data.frame(
     study = names(x$studies), variables = study_widths(x), n = study_rows_each(x),
-    effective_n = unname(x$sizes), share = unname(x$heterogeneity$share %||% NA_real_)
+    effective_n = unname(x$sizes), share = unname(heterogeneity(x)$share)
   )
   data.frame(table[order(-table$share), ], row.names = NULL)
 }
@@ -58,10 +56,12 @@ print.summary.ggm_estimate <- function(x, n = if (is.null(x$studies)) 12 else 5,
 
 format_studies <- function(table, total) {
   columns <- list(
-    Study = clip_names(table$study, 26L), Variables = format_count(table$variables),
+    Study = clip_studies(table$study, 26L), Variables = format_count(table$variables),
     n = format_count(table$n), "Effective n" = format_count(table$effective_n)
   )
-  if (!anyNA(table$share)) columns$Heterogeneity <- paste0(format_fixed(100 * table$share, 1L), "%")
+  if (any(table$share > 0)) {
+    columns$Heterogeneity <- paste0(format_fixed(100 * table$share, 1L), "%")
+  }
   format_columns(columns, total, "summary()$studies")
 }
 

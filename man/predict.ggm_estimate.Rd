@@ -11,7 +11,7 @@
 
 \item{newdata}{A data frame, matrix or named vector of observations, matched by name. A variable
 is missing where it is \code{NA} or has no column. \code{NULL} takes the observations of \code{study}, or of
-the only study.}
+an estimate from one study.}
 
 \item{study}{The name or the position of one of the studies behind \code{x}, or \code{NULL}.}
 
@@ -41,6 +41,7 @@ that study's population.
 \item Under \code{scale = "common"} all variables are in the common units. Where the study has no mean of
 its own, that of the studies that measured the variable stands in.
 \item A study given as a matrix has no means, so values are deviations from the mean.
+\item A study turned into normal scores is predicted in those scores.
 }
 
 A message says when \code{newdata} is read as standard scores or deviations. The variances treat the
