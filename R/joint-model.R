@@ -33,11 +33,6 @@ joint_model <- function(studies, effects, scale) {
   model
 }
 
-independent_studies <- function(studies) {
-  parent <- attr(studies, "parent")
-  if (is.null(parent)) lapply(studies, identity) else list(parent)
-}
-
 effective_sizes <- function(n, tau) {
   n / (1 + n * tau)
 }
@@ -105,15 +100,4 @@ pair_support <- function(studies, sizes, variables, edges) {
     rows <- pmax.int(rows, counts)
   }
   list(size = size, rows = rows, inflation = variance / assumed)
-}
-
-own_pair_sizes <- function(x, variables, edges) {
-  position <- match(variables, x$variables)
-  from <- position[edges[, 1L]]
-  to <- position[edges[, 2L]]
-  seen <- which(!is.na(from + to))
-  sizes <- numeric(nrow(edges))
-  own <- cbind(pmin.int(from[seen], to[seen]), pmax.int(from[seen], to[seen]))
-  sizes[seen] <- study_pair_sizes(x, own)
-  sizes
 }

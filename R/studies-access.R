@@ -18,15 +18,25 @@ studies_pair_sizes <- function(studies, edges) {
   variables <- studies_variables(studies)
   join <- if (is.null(attr(studies, "parent"))) `+` else pmax
   sizes <- numeric(nrow(edges))
-  for (x in studies) {
-    position <- match(variables, x$variables)
-    from <- position[edges[, 1L]]
-    to <- position[edges[, 2L]]
-    seen <- which(!is.na(from + to))
-    own <- cbind(pmin.int(from[seen], to[seen]), pmax.int(from[seen], to[seen]))
-    sizes[seen] <- join(sizes[seen], study_pair_sizes(x, own))
-  }
+  for (x in studies) sizes <- join(sizes, own_pair_sizes(x, variables, edges))
   sizes
+}
+
+own_pair_sizes <- function(x, variables, edges) {
+  position <- match(variables, x$variables)
+  from <- position[edges[, 1L]]
+  to <- position[edges[, 2L]]
+  seen <- which(!is.na(from + to))
+  sizes <- numeric(nrow(edges))
+  own <- cbind(pmin.int(from[seen], to[seen]), pmax.int(from[seen], to[seen]))
+  sizes[seen] <- study_pair_sizes(x, own)
+  sizes
+}
+
+# Split studies are one sample.
+independent_studies <- function(studies) {
+  parent <- attr(studies, "parent")
+  if (is.null(parent)) lapply(studies, identity) else list(parent)
 }
 
 # The pairs that no study observed.

@@ -45,7 +45,7 @@ warn_shared_individuals <- function(studies) {
     "Studies {.val {few(sharing)}} seem to share individuals: {evidence}.",
     i = "They would be counted twice. Keep each in one study, or pass the result of
          {.fn split_study} whole."
-  ), study = sharing)
+  ), study = sharing, evidence = evidence)
 }
 
 # The row names, unless they only number the rows: "S1", "S2" and so on, or the short numbers that

@@ -55,7 +55,7 @@ study_groups <- function(labels, filled, column) {
     abort_ggm("no_study", c(
       "Column {.val {column}} names no study in {cli::qty(length(rows))}row{?s} {few(rows)}.",
       i = "Give every row its study."
-    ))
+    ), rows = rows)
   }
   found <- unique(text[!blank])
   if (is.factor(labels)) found <- intersect(trimws(levels(labels)), found)

@@ -3,7 +3,15 @@
 # parent:   for split studies, the study of all their variables, in the order of
 #           studies_variables().
 new_studies <- function(studies, left_out = NULL, parent = NULL) {
-  structure(studies, left_out = left_out, parent = parent, class = "ggm_studies")
+  structure(
+    studies, left_out = left_out, parent = parent, checked = names(studies), class = "ggm_studies"
+  )
+}
+
+# FALSE once the user has added, removed or replaced elements.
+is_intact <- function(x) {
+  inherits(x, "ggm_studies") && identical(names(x), attr(x, "checked")) &&
+    all(vapply(x, inherits, NA, "ggm_study"))
 }
 
 #' Several studies
@@ -66,15 +74,16 @@ as_studies <- function(x, n = NULL, by = NULL, columns = NULL,
   check_no_dots(...)
   indefinite <- match_choice(indefinite, c("error", "drop", "repair"))
   transform <- match_choice(transform, c("none", "normal_scores"))
-  if (inherits(x, "ggm_studies") && is.null(c(n, by, columns, rename, id)) && transform == "none") {
+  if (is_intact(x) && is.null(c(n, by, columns, rename, id)) && transform == "none") {
     return(x)
   }
   renaming <- read_renaming(rename)
   sources <- study_sources(x, n, by, columns, id, renaming)
   studies <- read_sources(sources, indefinite, transform)
   if (!is.null(renaming)) studies <- rename_studies(studies, renaming, sources$renamed)
-  if (inherits(x, "ggm_studies") && !is.null(attr(x, "parent"))) {
-    parent <- read_source(attr(x, "parent"), NULL, indefinite, transform)
+  if (is_split(x)) {
+    parent <- study_columns(attr(x, "parent"), studies_variables(x))
+    parent <- read_source(parent, NULL, indefinite, transform)
     return(new_studies(studies, parent = rename_variables(parent, renaming)))
   }
   if (length(studies) > 1L) check_between_studies(studies)
@@ -107,15 +116,7 @@ try_source <- function(input, n, indefinite, transform) {
   }
   tryCatch(
     read_source(input, n, indefinite, transform),
-    ggmcombine_error = function(condition) {
-      if (inherits(condition, "ggmcombine_error_empty")) {
-        return("it is empty")
-      }
-      if (indefinite != "drop" || !inherits(condition, "ggmcombine_error_indefinite")) {
-        stop(condition)
-      }
-      sprintf("its matrix has a negative eigenvalue (%.3g)", condition$eigenvalue)
-    }
+    ggmcombine_error_empty = function(condition) "it is empty"
   )
 }
 
@@ -136,47 +137,10 @@ read_source <- function(input, n, indefinite, transform) {
   if (length(studies) == 0L || anyNA(names(studies)) || anyDuplicated(names(studies))) {
     abort_ggm("argument", "Choose one or more of the studies {.val {few(names(x))}}, once each.")
   }
+  if (!is_intact(x)) {
+    return(as_studies(x)[i])
+  }
   parent <- attr(x, "parent")
   if (!is.null(parent)) parent <- study_columns(parent, studies_variables(studies))
   new_studies(studies, parent = parent)
-}
-
-#' One sample seen through several sets of variables
-#'
-#' Makes a study of each set of variables, all on the same individuals. The result remembers that,
-#' so no fit counts a row twice. Pairs that share no set are unobserved.
-#'
-#' @param x A study, or a data frame or matrix of observations.
-#' @param sets A list of vectors of variable names or positions. Its names name the studies.
-#' @inheritParams study
-#' @return A `ggm_studies`, as from [as_studies()].
-#' @examples
-#' split_study(swiss, list(a = 1:4, b = c("Education", "Catholic", "Infant.Mortality")))
-#' @export
-split_study <- function(x, sets, ...) {
-  check_no_dots(...)
-  x <- as_study(x)
-  if (!is.list(sets) || length(sets) == 0L) {
-    abort_argument(sets, "sets", "a list of vectors of variable names or positions")
-  }
-  sets <- lapply(name_studies(sets, "set"), set_variables, x$variables)
-  parent <- study_columns(x, unique(unlist(sets, use.names = FALSE)))
-  parts <- lapply(sets, function(set) {
-    part <- study_columns(x, set)
-    # Lets as_studies() recognise parts that were taken out of their list.
-    part$split_from <- sum(x$sd, x$mean, x$n, x$correlation[, 1L])
-    part
-  })
-  new_studies(parts, parent = parent)
-}
-
-set_variables <- function(set, variables) {
-  if (is.factor(set)) set <- as.character(set)
-  if (is.numeric(set) && all(set %in% seq_along(variables))) set <- variables[set]
-  if (!is.character(set) || length(set) == 0L) {
-    abort_ggm("argument", c(
-      "Each of {.arg sets} must hold variable names, or positions from 1 to {length(variables)}."
-    ))
-  }
-  variables[match_variables(unique(set), variables, "sets")]
 }

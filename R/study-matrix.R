@@ -110,6 +110,6 @@ abort_matrix <- function(fault, cov, cell, variables) {
     beyond_one = abort_ggm("beyond_one", c(
       "The correlation of {.val {variables}} is {signif(correlation, 4)}, beyond -1 to 1.",
       i = "Check that cell and the diagonal."
-    ), variables = variables)
+    ), variables = variables, correlation = correlation)
   )
 }

@@ -4,7 +4,7 @@
 # outweigh every other study.
 repaired_eigenvalue <- 0.01
 
-# `cov` is the matrix as it was given.
+# `cov` is the matrix as it was given. Under "drop", the result may be the reason to drop it.
 mend_indefinite <- function(x, cov, indefinite) {
   spectrum <- eigen(x$correlation, symmetric = TRUE)
   values <- spectrum$values
@@ -15,7 +15,10 @@ mend_indefinite <- function(x, cov, indefinite) {
     x$correlation <- from_spectrum(spectrum$vectors, values)
     return(x)
   }
-  if (indefinite != "repair") abort_indefinite(x, smallest, spectrum$vectors[, length(values)])
+  if (indefinite == "drop") {
+    return(sprintf("its matrix has a negative eigenvalue (%.3g)", smallest))
+  }
+  if (indefinite == "error") abort_indefinite(x, smallest, spectrum$vectors[, length(values)])
   repaired <- from_spectrum(spectrum$vectors, pmax(values, repaired_eigenvalue))
   x$notes["repaired"] <- sprintf(
     "Repaired a negative eigenvalue (%.3g), moving no correlation by more than %.2g.",

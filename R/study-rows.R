@@ -17,7 +17,8 @@ read_rows <- function(data, transform) {
     kept <- colSums(present) >= fewest_rows
     if (!all(kept)) {
       notes["left_out"] <- sprintf(
-        "Left out %s: empty, or fewer than %d values.", quote_some(variables[!kept]), fewest_rows
+        "Left out %s: empty, or fewer than %d values.",
+        list_some(dQuote(variables[!kept], FALSE)), fewest_rows
       )
     }
     data <- data[rowSums(present[, kept, drop = FALSE]) > 0, kept, drop = FALSE]

@@ -105,7 +105,7 @@ study <- function(data = NULL, cov = NULL, n = NULL, transform = c("none", "norm
     ))
   }
   x <- if (is.null(cov)) read_rows(data, transform) else read_matrix(cov, n, transform, indefinite)
-  for (kind in names(x$notes)) inform_ggm(kind, "{x$notes[[kind]]}")
+  if (length(x$notes) > 0) inform_notes(x$notes)
   x
 }
 
@@ -132,7 +132,7 @@ variable_names <- function(names, count) {
     abort_ggm("names", c(
       "Column{?s} {few(blank)} {?has/have} no name.",
       i = "Name every variable."
-    ))
+    ), columns = blank)
   }
   if (anyDuplicated(names)) {
     repeated <- unique(names[duplicated(names)])
@@ -142,10 +142,4 @@ variable_names <- function(names, count) {
     ), variables = repeated)
   }
   as.character(names)
-}
-
-# Names for a note, which is plain text.
-quote_some <- function(names, most = 5L) {
-  shown <- toString(dQuote(utils::head(names, most), FALSE))
-  if (length(names) > most) sprintf("%s and %d more", shown, length(names) - most) else shown
 }
