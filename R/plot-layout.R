@@ -18,7 +18,9 @@ network_layout <- function(x, ...) {
   network <- plain_igraph(graph$edges, size)
   positions <- if (size <= 8L) circle_layout(network) else component_layout(network)
   positions <- unit_square(positions)
-  if (size > 8L && size <= labelled_nodes_limit) positions <- unit_square(spread_apart(positions))
+  if (size > 8L && size <= labelled_nodes_limit) {
+    positions <- unit_square(spread_apart(positions, graph))
+  }
   structure(positions, dimnames = list(graph$nodes, c("x", "y")))
 }
 
@@ -37,7 +39,7 @@ circle_layout <- function(network) {
 component_layout <- function(network) {
   parts <- split(seq_len(igraph::vcount(network)), igraph::components(network)$membership)
   parts <- parts[order(-lengths(parts))]
-  sides <- ifelse(lengths(parts) == 1L, 0.7, sqrt(lengths(parts)))
+  sides <- ifelse(lengths(parts) == 1L, 0.7, lengths(parts)^0.6)
   corners <- pack_squares(sides)
   positions <- matrix(0, igraph::vcount(network), 2L)
   for (k in seq_along(parts)) {
@@ -57,7 +59,18 @@ connected_layout <- function(network, nodes) {
     return(igraph::layout_with_fr(part, niter = 200L))
   }
   start <- igraph::layout_with_mds(part) + stats::runif(2L * length(nodes), -0.2, 0.2)
-  igraph::layout_with_kk(part, coords = start)
+  curl_up(igraph::layout_with_kk(part, coords = start))
+}
+
+# Bends a long thin layout into an open ring, which is three times as long in the same square.
+curl_up <- function(positions) {
+  axes <- stats::prcomp(positions)
+  if (nrow(positions) <= 8L || axes$sdev[1L] < 4 * axes$sdev[2L]) {
+    return(positions)
+  }
+  radius <- diff(range(axes$x[, 1L])) / (1.8 * pi)
+  angle <- axes$x[, 1L] / radius
+  (radius + axes$x[, 2L] / 2) * cbind(sin(angle), cos(angle))
 }
 
 # The corners of squares of decreasing size, set in rows.
@@ -83,17 +96,38 @@ unit_square <- function(positions) {
   cbind(rescale(positions[, 1L]), rescale(positions[, 2L]))
 }
 
-# Pushes close nodes apart until their labels, which are wider than tall, have room.
-spread_apart <- function(positions) {
-  room <- c(0.85, 0.55) / sqrt(nrow(positions))
-  for (step in seq_len(100L)) {
-    across <- outer(positions[, 1L], positions[, 1L], "-") / room[1L]
-    up <- outer(positions[, 2L], positions[, 2L], "-") / room[2L]
-    distance <- pmax(sqrt(across^2 + up^2), 1e-6)
-    push <- pmax(1 - distance, 0) / distance / 4
-    positions <- positions + cbind(rowSums(across * push) * room[1L], rowSums(up * push) * room[2L])
+# Pushes nodes apart until their labels have room and, in a sparse graph, lie on no other's edge.
+spread_apart <- function(positions, graph) {
+  spacing <- 0.5 / sqrt(nrow(positions))
+  widths <- text_width(node_labels(graph))
+  wide <- pmax(outer(widths, widths, "+") / 80, spacing)
+  avoided <- if (nrow(graph$edges) <= 3L * nrow(positions)) graph$edges else no_edges
+  for (step in seq_len(60L)) {
+    across <- outer(positions[, 1L], positions[, 1L], "-")
+    up <- outer(positions[, 2L], positions[, 2L], "-")
+    positions <- positions + repulsion(across, up, wide, spacing) +
+      edge_repulsion(across, up, avoided, 0.4 * spacing)
   }
   positions
+}
+
+# Each row's move away from the points at offsets `across` and `up` that lie within an ellipse.
+repulsion <- function(across, up, wide, tall) {
+  distance <- pmax(sqrt((across / wide)^2 + (up / tall)^2), 1e-6)
+  push <- pmax(1 - distance, 0) / distance / 4
+  cbind(rowSums(across * push), rowSums(up * push))
+}
+
+# Away from the nearest point of each edge.
+edge_repulsion <- function(across, up, edges, clearance) {
+  from_start <- function(offsets) offsets[, edges[, 1L], drop = FALSE]
+  run <- function(offsets) rep(-offsets[edges], each = nrow(offsets))
+  along <- (from_start(across) * run(across) + from_start(up) * run(up)) /
+    pmax(run(across)^2 + run(up)^2, 1e-12)
+  along <- pmin(pmax(along, 0), 1)
+  repulsion(
+    from_start(across) - along * run(across), from_start(up) - along * run(up), clearance, clearance
+  )
 }
 
 # The user's `layout` for `graph`, in the unit square and in the order of its nodes.

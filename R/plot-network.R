@@ -8,16 +8,17 @@ plot_network <- function(x, layout = NULL, labels = NULL, ...) {
   positions <- layout_positions(graph, layout)
   strength <- if (inherits(x, "ggm_estimate")) edge_partial_correlations(x$precision)
   unobserved <- if (inherits(x, "ggm_estimate")) unobserved_pairs(x) else no_edges
-  network_canvas() +
+  network_canvas(margin = 0.12) +
     unobserved_layer(unobserved, positions) +
     edge_layers(edge_segments(graph$edges, positions, strength), graph) +
     node_layers(graph, positions, labels) +
     plot_titles(NULL, caption = network_caption(graph, unobserved))
 }
 
-network_canvas <- function() {
+# `margin` leaves room at the sides for labels.
+network_canvas <- function(margin) {
   ggplot2::ggplot(mapping = aes(.data$x, .data$y)) +
-    ggplot2::scale_x_continuous(NULL, NULL, expand = ggplot2::expansion(add = 0.1)) +
+    ggplot2::scale_x_continuous(NULL, NULL, expand = ggplot2::expansion(add = margin)) +
     ggplot2::scale_y_continuous(NULL, NULL, expand = ggplot2::expansion(add = 0.06)) +
     ggplot2::expand_limits(x = 0:1, y = 0:1) +
     ggplot2::coord_cartesian(clip = "off") +
@@ -77,7 +78,7 @@ edge_layers <- function(segments, graph) {
     ggplot2::scale_linewidth(
       "Partial correlation",
       range = c(0.1, widest), limits = c(0, max(segments$width, 0.1)),
-      breaks = function(limits) setdiff(pretty(limits, 3L), 0),
+      breaks = function(limits) setdiff(pretty(limits, 4L), 0),
       guide = ggplot2::guide_legend(order = 1L, override.aes = list(colour = "grey40"))
     )
   )
@@ -102,7 +103,8 @@ node_layers <- function(graph, positions, labels, scale = 1) {
   size <- length(graph$nodes)
   named <- labelled_nodes(graph, positions, labels)
   nodes <- data.frame(x = positions[, 1L], y = positions[, 2L], row.names = NULL)
-  nodes$label <- clip_names(graph$nodes, if (size <= 20L) 20L else 12L)
+  nodes$label <- node_labels(graph)
+  crowding <- sqrt(size * max(text_width(nodes$label), 7L))
   list(
     ggplot2::geom_point(
       data = nodes, colour = plot_colours[["ink"]], size = min(2.5, 16 / sqrt(size)) * scale,
@@ -110,10 +112,14 @@ node_layers <- function(graph, positions, labels, scale = 1) {
     ),
     ggplot2::geom_label(
       aes(label = .data$label), nodes[named, ],
-      size = max(2.4, min(4, 17 / sqrt(size)) * scale), colour = plot_colours[["ink"]],
-      label.padding = grid::unit(if (size <= 20L) 0.25 else 0.12, "lines")
+      size = max(2.3, min(4, 44 * scale / crowding)), colour = plot_colours[["ink"]],
+      label.padding = grid::unit(if (size <= 10L) 0.25 else 0.16, "lines")
     )
   )
+}
+
+node_labels <- function(graph) {
+  clip_names(graph$nodes, if (length(graph$nodes) <= 20L) 20L else 12L)
 }
 
 labelled_nodes <- function(graph, positions, labels) {

@@ -11,12 +11,12 @@ plot_studies <- function(x, studies = NULL, layout = NULL, labels = NULL, ...) {
   gather <- function(field) do.call(rbind, lapply(copies, `[[`, field))
   combined <- edge_segments(graph$edges, positions, edge_partial_correlations(x$precision))
   unobserved <- unobserved_pairs(x)
-  network_canvas() +
+  network_canvas(margin = c(0.2, 0.02)) +
     cell_layers(cells, names(x$studies)[shown]) +
     unobserved_layer(unobserved, positions) +
     edge_layers(rbind(gather("segments"), combined), graph) +
     copy_node_layers(gather("nodes"), size, cells$height[1L]) +
-    node_layers(graph, positions, labels, scale = 0.85) +
+    node_layers(graph, positions, labels, scale = 0.8) +
     ggplot2::annotate("text", 0.5, 1.12, label = "Combined", fontface = "bold", size = 3.8) +
     plot_titles(NULL, caption = c(network_caption(graph, unobserved), studies_caption(x, shown)))
 }
@@ -32,11 +32,11 @@ shown_studies <- function(x, studies, limit) {
 study_cells <- function(count) {
   columns <- if (count <= 2L) 1L else ceiling(sqrt(count))
   rows <- max(2L, ceiling(count / columns))
-  width <- (if (columns == 1L) 0.75 else 1.35) / columns
+  width <- min(0.3 + 0.35 * columns, 1.4) / columns
   height <- 1.2 / rows
   index <- seq_len(count) - 1L
   data.frame(
-    left = 1.2 + index %% columns * width, top = 1.15 - index %/% columns * height,
+    left = 1.22 + index %% columns * width, top = 1.15 - index %/% columns * height,
     width = width, height = height
   )
 }
@@ -84,7 +84,7 @@ cell_layers <- function(cells, names) {
     ),
     ggplot2::geom_text(
       aes(y = .data$top - 0.11 * .data$height, label = .data$label), cells,
-      size = min(3.4, 0.8 + 4.2 * cells$width[1L])
+      size = min(3.4, 0.6 + 4.5 * cells$width[1L])
     )
   )
 }

@@ -19,7 +19,7 @@
 #' | `"trace"` | [select_fincs()] | The log posterior along each chain |
 #' | `"p_values"` | [select_sin()] | The simultaneous p-value of each pair |
 #'
-#' The default is `"studies"` for a combination of up to 60 variables, and otherwise `"network"`.
+#' The default is `"studies"` for a combination of up to 30 variables, and otherwise `"network"`.
 #'
 #' # Arguments of the types
 #'
@@ -63,7 +63,7 @@
 #' @export
 plot.ggm_estimate <- function(x, type = NULL, ...) {
   plots <- available_plots(x)
-  beside_studies <- is_combination(x) && length(x$graph$nodes) <= labelled_nodes_limit
+  beside_studies <- is_combination(x) && length(x$graph$nodes) <= 30L
   type <- type %||% if (beside_studies) "studies" else "network"
   plots[[match_choice(type, names(plots))]](x, ...)
 }

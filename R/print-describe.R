@@ -67,7 +67,7 @@ describe_overlap <- function(x) {
     return("every study has every variable")
   }
   sprintf(
-    "%s of %s in each study; %s in all of them", format_range(study_widths(x)),
+    "%s of %s in each; %s in all", format_range(study_widths(x)),
     count_of(size, "variable"), if (everywhere == 0L) "none" else format_count(everywhere)
   )
 }

@@ -40,7 +40,7 @@ R's random stream as it was.
 }
 
 
-The default is \code{"studies"} for a combination of up to 60 variables, and otherwise \code{"network"}.
+The default is \code{"studies"} for a combination of up to 30 variables, and otherwise \code{"network"}.
 }
 
 \section{Arguments of the types}{
