@@ -129,3 +129,11 @@ cpp_unobserved_pairs <- function(size, variables, gaps, runtime) {
     .Call(`_ggmcombine_cpp_unobserved_pairs`, size, variables, gaps, runtime)
 }
 
+cpp_negative_eigenvalue <- function(correlation, runtime) {
+    .Call(`_ggmcombine_cpp_negative_eigenvalue`, correlation, runtime)
+}
+
+cpp_replace_eigenvalues <- function(correlation, below, by, runtime) {
+    .Call(`_ggmcombine_cpp_replace_eigenvalues`, correlation, below, by, runtime)
+}
+

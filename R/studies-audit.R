@@ -108,7 +108,7 @@ format_measured <- function(studies, variables, most) {
   shown <- seq_len(min(most, length(studies)))
   measured <- studies_incidence(studies, variables)
   columns <- list(
-    Study = clip_names(names(studies)[shown], 30L),
+    Study = clip_studies(names(studies)[shown], 30L),
     n = format_count(study_field(studies, "rows")[shown])
   )
   headers <- clip_names(utils::head(variables, getOption("width")), 12L)

@@ -35,6 +35,7 @@ long_sources <- function(table, n, by, columns, renaming) {
   ends[] <- apply_renaming(ends, renaming)
   variables <- unique(c(t(ends)))
   ends <- matrix(match(ends, variables), ncol = 2L)
+  check_long_spellings(variables, ends)
   groups <- lapply(groups, function(rows) rows[!is.na(r[rows])])
   inputs <- Map(function(rows, name) {
     in_study(name, long_matrix(ends[rows, , drop = FALSE], r[rows], variables))
@@ -80,6 +81,18 @@ check_pairs_named <- function(ends, filled) {
   rows <- as.character(which(filled & (is_blank(ends[, 1L]) | is_blank(ends[, 2L]))))
   if (length(rows) > 0) {
     abort_ggm("names", "Row{?s} {few(rows)} of the long table {?does/do} not name two variables.")
+  }
+}
+
+# Two spellings are two variables only if some row pairs them.
+check_long_spellings <- function(variables, ends) {
+  keys <- spelling_key(variables)
+  paired <- ends[, 1L] != ends[, 2L] & keys[ends[, 1L]] == keys[ends[, 2L]]
+  doubtful <- setdiff(keys[duplicated(keys) & !is_blank(variables)], keys[ends[paired, 1L]])
+  if (length(doubtful) > 0) {
+    alike <- which(keys == doubtful[1L])
+    rows <- (match(alike, t(ends)) + 1L) %/% 2L
+    abort_spellings(variables[alike], paste("row", rows))
   }
 }
 

@@ -58,13 +58,15 @@ check_spellings <- function(variables, measured, labels) {
   for (key in unique(keys[duplicated(keys)])) {
     alike <- which(keys == key)
     if (any(colSums(measured[alike, , drop = FALSE]) == length(alike))) next
-    spellings <- variables[alike]
     owners <- labels[max.col(measured[alike, , drop = FALSE], "first")]
-    abort_ggm("names", c(
-      "Names differ only in case or spacing:
-       {sprintf('\"%s\" in study \"%s\"', spellings, owners)}.",
-      i = "If they are one variable, use {.fn as_studies} with
-           {.code rename = c(\"{spellings[1]}\" = \"{spellings[2]}\")}. If not, rename one."
-    ), variables = spellings, study = owners)
+    abort_spellings(variables[alike], sprintf("study \"%s\"", owners), study = owners)
   }
+}
+
+abort_spellings <- function(spellings, places, ...) {
+  abort_ggm("names", c(
+    "Names differ only in case or spacing: {paste(dQuote(spellings, FALSE), 'in', places)}.",
+    i = "If they are one variable, use {.fn as_studies} with
+         {.code rename = c(\"{spellings[1]}\" = \"{spellings[2]}\")}. If not, rename one."
+  ), variables = spellings, ...)
 }

@@ -27,6 +27,9 @@ is_metasem_list <- function(x) {
 }
 
 table_sources <- function(table, n, by, columns, id, renaming) {
+  if (nrow(table) == 0L) abort_ggm("empty", "The table has no rows.")
+  # A file read with the wrong separator.
+  if (length(table) == 1L && is.character(table[[1L]])) abort_not_numeric(table)
   if (!is.null(by)) check_column(by, table, "by")
   if (!is.null(columns) || is_long_table(table)) {
     return(long_sources(table, n, by, columns, renaming))

@@ -40,19 +40,30 @@ square_matrix <- function(cov) {
   if (is.null(names[[1L]]) || identical(names[[1L]], names[[2L]])) cov else align_sides(cov)
 }
 
-# Takes the row names from a first column, and drops the blank lines around a saved table.
+# Takes the row names from a column, and drops the blank lines around a saved table.
 labelled_matrix <- function(table) {
-  first <- if (length(table) > 1L) table[[1L]]
-  labelled <- is.character(first) || is.factor(first) ||
-    (length(table) == nrow(table) + 1L && names(table)[1L] %in% row_number_names)
-  cells <- numeric_matrix(if (labelled) table_columns(table, -1L) else table, "cov")
-  if (labelled) rownames(cells) <- trimws(first)
-  if (nrow(cells) == ncol(cells)) {
+  text <- !vapply(table, is.numeric, NA)
+  # Published tables have dashes on the diagonal.
+  table[text] <- lapply(table[text], function(column) {
+    recover_numbers(column, c("NA", "-", "--", "\u2013", "\u2014")) %||% column
+  })
+  label <- which(vapply(table, holds_labels, NA))
+  if (length(table) == nrow(table) + 1L && names(table)[1L] %in% row_number_names) label <- 1L
+  labelled <- length(label) > 0L && length(table) > 1L
+  cells <- numeric_matrix(if (labelled) table_columns(table, -label[1L]) else table, "cov")
+  first <- if (labelled) trimws(table[[label[1L]]])
+  labelled <- !all(is_blank(first))
+  if (labelled) rownames(cells) <- first
+  if (nrow(cells) == ncol(cells) && !labelled) {
     return(cells)
   }
   spare <- rowSums(!is.na(cells)) == 0 & (if (labelled) is_blank(first) else TRUE)
   cells <- cells[!spare, , drop = FALSE]
   cells[, seq_len(ncol(cells)) <= nrow(cells) | colSums(!is.na(cells)) > 0, drop = FALSE]
+}
+
+holds_labels <- function(column) {
+  (is.character(column) || is.factor(column)) && !any(reads_as_number(column))
 }
 
 # table[columns], without the renaming that would hide duplicate names.
@@ -62,16 +73,15 @@ table_columns <- function(table, columns) {
 
 align_sides <- function(cov) {
   rows <- rownames(cov)
-  columns <- colnames(cov)
-  numbered <- function(names) {
-    is.null(names) || identical(sub("^[XV]", "", names), as.character(seq_along(names)))
-  }
+  columns <- as.character(colnames(cov))
+  numbered <- identical(sub("^[XV]", "", columns), as.character(seq_along(columns)))
   order <- match(columns, rows)
   if (anyNA(order)) order <- match(make.names(trimws(columns)), make.names(rows))
+  if (anyNA(order)) order <- match(spelling_key(columns), spelling_key(rows))
   if (length(order) > 0L && !anyNA(order) && !anyDuplicated(order)) {
     cov <- cov[order, , drop = FALSE]
     colnames(cov) <- rownames(cov)
-  } else if (numbered(columns) && !identical(rows, as.character(seq_along(rows)))) {
+  } else if (numbered && !identical(rows, as.character(seq_along(rows)))) {
     colnames(cov) <- rows
   } else if (!all(grepl("^[0-9]+$", rows))) {
     variable_names(rows, length(rows))

@@ -6,23 +6,25 @@ repaired_eigenvalue <- 0.01
 
 # `cov` is the matrix as it was given. Under "drop", the result may be the reason to drop it.
 mend_indefinite <- function(x, cov, indefinite) {
-  spectrum <- eigen(x$correlation, symmetric = TRUE)
-  values <- spectrum$values
-  smallest <- values[length(values)]
-  noise <- rounding_noise(x, cov)
-  if (smallest >= -noise) {
-    values[values < 0 | (values <= noise & seq_along(values) >= x$rows)] <- 0
-    x$correlation <- from_spectrum(spectrum$vectors, values)
+  runtime <- native_runtime()
+  smallest <- cpp_negative_eigenvalue(x$correlation, runtime)
+  if (smallest >= -rounding_noise(x, cov)) {
+    # Rounding scatters the zero eigenvalues evenly on both sides.
+    x$correlation <- cpp_replace_eigenvalues(x$correlation, -1.2 * smallest, 0, runtime)
     return(x)
   }
   if (indefinite == "drop") {
     return(sprintf("its matrix has a negative eigenvalue (%.3g)", smallest))
   }
-  if (indefinite == "error") abort_indefinite(x, smallest, spectrum$vectors[, length(values)])
-  repaired <- from_spectrum(spectrum$vectors, pmax(values, repaired_eigenvalue))
+  if (indefinite == "error") abort_indefinite(x, smallest)
+  repaired <- cpp_replace_eigenvalues(
+    x$correlation, repaired_eigenvalue, repaired_eigenvalue, runtime
+  )
+  moves <- abs(repaired - x$correlation)
+  moves[x$unobserved] <- 0
   x$notes["repaired"] <- sprintf(
     "Repaired a negative eigenvalue (%.3g), moving no correlation by more than %.2g.",
-    smallest, max(abs(repaired - x$correlation))
+    smallest, max(moves[upper.tri(moves)])
   )
   x$correlation <- complete_unobserved(repaired, x$unobserved)
   x
@@ -45,12 +47,6 @@ rounding_noise <- function(x, cov) {
   2 * error * sqrt(size)
 }
 
-from_spectrum <- function(vectors, values) {
-  kept <- values > 0
-  root <- t(vectors[, kept, drop = FALSE]) * sqrt(values[kept])
-  stats::cov2cor(crossprod(root))
-}
-
 complete_unobserved <- function(correlation, unobserved) {
   if (nrow(unobserved) == 0L) {
     return(correlation)
@@ -58,8 +54,11 @@ complete_unobserved <- function(correlation, unobserved) {
   cpp_complete(correlation, unobserved, native_runtime())
 }
 
-abort_indefinite <- function(x, eigenvalue, direction) {
-  variables <- x$variables[abs(direction) >= 0.5 * max(abs(direction))]
+abort_indefinite <- function(x, eigenvalue) {
+  # Just inside the boundary, the inverse is nearly the outer product of the eigenvector.
+  shifted <- x$correlation + diag(-1.01 * eigenvalue, length(x$variables))
+  weights <- diag(cpp_inverse(shifted, native_runtime()))
+  variables <- x$variables[weights >= 0.25 * max(weights)]
   abort_ggm("indefinite", c(
     "The correlation matrix has a negative eigenvalue, {signif(eigenvalue, 3)}, so no data could
      have given it.",

@@ -28,6 +28,7 @@ read_rows <- function(data, transform) {
   if (transform != "none" || anyNA(data)) check_finite(data, variables)
   x <- summarise_rows(data, variables, transform)
   check_spread(x)
+  for (name in variables[variables %in% identifier_names]) warn_identifier(data[, name], name)
   x$named <- !is.null(names)
   x$notes <- c(notes, x$notes)
   x
@@ -90,41 +91,4 @@ abort_constant <- function(variables) {
     "{.val {few(variables)}} {?is/are} constant.",
     i = "A variable with no variance has no correlations. Leave it out."
   ), variables = variables)
-}
-
-# The names that R's readers give to the unnamed first column of write.csv() or pandas.
-row_number_names <- c("", "X", "...1", "Unnamed: 0", "Unnamed..0")
-
-starts_with_row_numbers <- function(data) {
-  if (ncol(data) < 2L || !isTRUE(dimnames(data)[[2L]][1L] %in% row_number_names)) {
-    return(FALSE)
-  }
-  first <- data[!is.na(data[, 1L]), 1L]
-  length(first) > 0 && all(first == round(first)) && !is.unsorted(first, strictly = TRUE)
-}
-
-check_not_labelled_matrix <- function(data) {
-  if (length(data) > 2L && all(vapply(data, is.numeric, NA)[-1L]) && !is.numeric(data[[1L]])) {
-    check_not_covariance(numeric_matrix(as.data.frame(data)[-1L], "data"))
-  }
-}
-
-check_not_covariance <- function(square) {
-  corner <- seq_len(min(nrow(square), 30L))
-  if (nrow(square) > 1L && is_mirrored(square[corner, corner]) && is_mirrored(square)) {
-    abort_ggm("covariance_as_data", c(
-      "These observations are square and symmetric, like a covariance or correlation matrix.",
-      i = "Give a matrix with its sample size: {.code study(cov = , n = )}, or
-           {.code as_studies(x, n = )} for several."
-    ))
-  }
-}
-
-# Whether the triangles agree up to rounding, or one of them is blank.
-is_mirrored <- function(square) {
-  cells <- square[is.finite(square)]
-  if (length(cells) == 0L || any(diag(square) < 0, na.rm = TRUE)) {
-    return(FALSE)
-  }
-  all(abs(square - t(square)) <= 0.02 * diff(range(cells)), na.rm = TRUE)
 }

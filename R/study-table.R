@@ -12,18 +12,35 @@ numeric_matrix <- function(x, arg) {
   rows <- .row_names_info(x, 2L)
   columns <- unclass(x)
   usable <- vapply(columns, is.numeric, NA) & lengths(columns) == rows
-  if (!all(usable)) columns[!usable] <- empty_columns(columns[!usable], rows)
+  if (!all(usable)) columns[!usable] <- text_columns(columns[!usable])
   values <- vapply(columns, as.double, numeric(rows), USE.NAMES = FALSE)
   dim(values) <- c(rows, length(columns))
   dimnames(values) <- list(if (.row_names_info(x) > 0L) rownames(x), names(columns))
   values
 }
 
-# Readers give an empty column any type. Every other column that is not numeric is refused.
-empty_columns <- function(columns, rows) {
-  empty <- vapply(columns, function(column) is.atomic(column) && all(is_blank(column)), NA)
-  if (!all(empty)) abort_not_numeric(columns[!empty])
-  list(rep(NA_real_, rows))
+text_columns <- function(columns) {
+  numbers <- lapply(columns, recover_numbers)
+  refused <- vapply(numbers, is.null, NA)
+  if (any(refused)) abort_not_numeric(columns[refused])
+  numbers
+}
+
+# The numbers of a column that is not numeric only because it is empty, spells out a missing value
+# or has a typeset minus sign. NULL for any other column.
+recover_numbers <- function(column, missing = c("NA", "N/A", "n/a", "#N/A")) {
+  if (!is.atomic(column) || !is.null(dim(column))) {
+    return(NULL)
+  }
+  if (all(is_blank(column))) {
+    return(rep(NA_real_, length(column)))
+  }
+  if (!is.character(column) || !all(validEnc(column))) {
+    return(NULL)
+  }
+  text <- trimws(column)
+  mended <- gsub("\u2212", "-", replace(text, text %in% missing, ""), fixed = TRUE)
+  if (!identical(mended, text) && all(is_blank(mended) | reads_as_number(mended))) as.double(mended)
 }
 
 is_blank <- function(values) {

@@ -68,7 +68,7 @@ new_study <- function(variables, n, correlation, sd, mean = NULL, data = NULL, r
 #' filled by the completion of largest determinant, which leaves the reported cells as they are.
 #'
 #' A matrix with a negative eigenvalue is not the covariance of any data. `indefinite = "repair"`
-#' raises the eigenvalues of its correlation matrix to at least 0.01 and restores the unit
+#' raises the eigenvalues of its correlation matrix to 0.01 where lower, and restores the unit
 #' diagonal. A singular matrix from `n` no greater than the number of variables needs no repair,
 #' even when it was saved with rounding.
 #'

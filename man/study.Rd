@@ -80,7 +80,7 @@ Any other \code{NA} marks an unobserved pair, which gets no edge from this study
 filled by the completion of largest determinant, which leaves the reported cells as they are.
 
 A matrix with a negative eigenvalue is not the covariance of any data. \code{indefinite = "repair"}
-raises the eigenvalues of its correlation matrix to at least 0.01 and restores the unit
+raises the eigenvalues of its correlation matrix to 0.01 where lower, and restores the unit
 diagonal. A singular matrix from \code{n} no greater than the number of variables needs no repair,
 even when it was saved with rounding.
 }

@@ -385,6 +385,30 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_negative_eigenvalue
+double cpp_negative_eigenvalue(const Rcpp::NumericMatrix& correlation, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_negative_eigenvalue(SEXP correlationSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type correlation(correlationSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_negative_eigenvalue(correlation, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_replace_eigenvalues
+Rcpp::NumericMatrix cpp_replace_eigenvalues(const Rcpp::NumericMatrix& correlation, double below, double by, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_replace_eigenvalues(SEXP correlationSEXP, SEXP belowSEXP, SEXP bySEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type correlation(correlationSEXP);
+    Rcpp::traits::input_parameter< double >::type below(belowSEXP);
+    Rcpp::traits::input_parameter< double >::type by(bySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_replace_eigenvalues(correlation, below, by, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_fit_correlation", (DL_FUNC) &_ggmcombine_cpp_fit_correlation, 3},
@@ -419,6 +443,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_complete", (DL_FUNC) &_ggmcombine_cpp_complete, 3},
     {"_ggmcombine_cpp_copied_columns", (DL_FUNC) &_ggmcombine_cpp_copied_columns, 1},
     {"_ggmcombine_cpp_unobserved_pairs", (DL_FUNC) &_ggmcombine_cpp_unobserved_pairs, 4},
+    {"_ggmcombine_cpp_negative_eigenvalue", (DL_FUNC) &_ggmcombine_cpp_negative_eigenvalue, 2},
+    {"_ggmcombine_cpp_replace_eigenvalues", (DL_FUNC) &_ggmcombine_cpp_replace_eigenvalues, 4},
     {NULL, NULL, 0}
 };
 

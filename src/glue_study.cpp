@@ -2,9 +2,9 @@
 
 #include "core/fit/completion.h"
 #include "core/graph/coverage.h"
-#include "core/linalg/cholesky.h"
 #include "core/linalg/copies.h"
 #include "core/linalg/reported_matrix.h"
+#include "core/linalg/spectrum.h"
 #include "glue_convert.h"
 
 namespace {
@@ -13,12 +13,6 @@ namespace {
 constexpr std::array<const char*, 8> kFaultNames{
     "none",          "infinite",   "no_variance", "zero_variance", "negative_variance",
     "zero_triangle", "asymmetric", "beyond_one"};
-
-// Allows for the error of arithmetic in a singular matrix.
-bool is_semidefinite(ggm::Matrix correlation, const ggm::Runtime& runtime) {
-  correlation.diagonal().array() += ggm::kSingularPivot;
-  return ggm::factor_in_place(correlation, runtime);
-}
 
 }  // namespace
 
@@ -40,7 +34,7 @@ Rcpp::List cpp_read_matrix(const Rcpp::NumericMatrix& matrix, const Rcpp::List& 
                             Rcpp::Named("sd") = glue::to_r(read.sd),
                             Rcpp::Named("correlation") = correlation,
                             Rcpp::Named("unreported") = glue::to_r(read.unreported),
-                            Rcpp::Named("semidefinite") = is_semidefinite(cells, run));
+                            Rcpp::Named("semidefinite") = ggm::is_semidefinite(cells, run));
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -66,4 +60,16 @@ Rcpp::IntegerMatrix cpp_unobserved_pairs(int size, const Rcpp::List& variables,
     studies[k] = {glue::indices_from(variables[k]), glue::edges_from(gaps[k])};
   }
   return glue::to_r(ggm::uncovered_pairs(size, studies, glue::runtime_from(runtime)));
+}
+
+// [[Rcpp::export(rng = false)]]
+double cpp_negative_eigenvalue(const Rcpp::NumericMatrix& correlation, const Rcpp::List& runtime) {
+  return ggm::negative_eigenvalue(glue::view(correlation), glue::runtime_from(runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_replace_eigenvalues(const Rcpp::NumericMatrix& correlation, double below,
+                                            double by, const Rcpp::List& runtime) {
+  return glue::to_r(
+      ggm::replace_eigenvalues(glue::view(correlation), below, by, glue::runtime_from(runtime)));
 }

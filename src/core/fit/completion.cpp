@@ -13,6 +13,9 @@ namespace {
 
 constexpr int kMaxRounds = 2000;
 constexpr int kSweepsPerRidge = 3;
+constexpr int kPowerSteps = 10;
+// The share of the smallest eigenvalue by which the ridge falls in a round.
+constexpr double kStepShare = 0.3;
 constexpr double kTolerance = 1e-11;
 constexpr double kSmallestStep = 1e-7;
 
@@ -24,6 +27,15 @@ bool invert_with_ridge(const ConstMatrixRef& correlation, double ridge, Matrix& 
   if (!factor_in_place(inverse, runtime, kSingularPivot)) return false;
   invert_from_factor(inverse, runtime);
   return true;
+}
+
+// Roughly, and from below.
+double largest_eigenvalue(const Matrix& matrix) {
+  Index start = 0;
+  matrix.diagonal().maxCoeff(&start);
+  Vector image = matrix.col(start);
+  for (int k = 0; k < kPowerSteps; ++k) image = matrix * image.normalized();
+  return image.norm();
 }
 
 // matrix += factor * x x'.
@@ -86,11 +98,13 @@ void complete_correlation(MatrixRef correlation, const std::vector<Edge>& unknow
       change = sweep(unknown_of, correlation, inverse, runtime);
     }
     if (ridge == 0 && change < kTolerance) return;
-    // The norm of the inverse bounds the smallest eigenvalue from below.
-    const double step = 0.5 / inverse.norm();
-    if (ridge > 0 && step < kSmallestStep) return;
+    double step = kStepShare / largest_eigenvalue(inverse);
+    while (!invert_with_ridge(correlation, std::max(ridge - step, 0.0), inverse, runtime)) {
+      step /= 4;
+      if (step < kSmallestStep) return;
+    }
+    if (ridge > step && step < kSmallestStep) return;
     ridge = std::max(ridge - step, 0.0);
-    if (!invert_with_ridge(correlation, ridge, inverse, runtime)) return;
   }
 }
 

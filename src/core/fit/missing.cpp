@@ -9,6 +9,7 @@
 #include "core/linalg/correlation.h"
 #include "core/linalg/presence.h"
 #include "core/linalg/product.h"
+#include "core/linalg/spectrum.h"
 
 namespace ggm {
 namespace {
@@ -138,10 +139,7 @@ GapEstimate estimate_with_gaps(const ConstMatrixRef& data, Index fewest_rows, Ma
   const RowFit fit = fit_rows(scaled.columns, fewest_rows, runtime);
   const Vector mean = fit.em.moments.col(size).head(size);
   correlation = fit.em.moments.topLeftCorner(size, size) - mean * mean.transpose();
-  const Vector sd = correlation.diagonal().cwiseSqrt();
-  correlation.array() /= (sd * sd.transpose()).array();
-  mirror_lower(correlation);
-  correlation.diagonal().setOnes();
+  const Vector sd = scale_to_correlation(correlation);
   const auto rows = static_cast<double>(data.rows());
   return {fit.method, fit.em.status != EmStatus::kOutOfCycles,
           scaled.mean + mean.cwiseProduct(scaled.sd),

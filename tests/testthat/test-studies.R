@@ -1,0 +1,164 @@
+long_table <- function(matrices, n) {
+  do.call(rbind, unname(Map(function(r, name, n) {
+    cells <- which(lower.tri(r), arr.ind = TRUE)
+    ends <- matrix(rownames(r)[cells], ncol = 2)
+    data.frame(study = name, n = n, var1 = ends[, 2], var2 = ends[, 1], r = r[cells])
+  }, matrices, names(matrices), n)))
+}
+
+valid_cooke <- lapply(cooke16, `[`, -3)
+
+test_that("every form of the same matrices gives the same studies", {
+  expected <- as_studies(valid_cooke$data, n = unname(valid_cooke$n))
+  expect_identical(as_studies(expected), expected)
+  expect_equal(expected[[1]]$correlation, unname(cooke16$data[[1]][1:4, 1:4]))
+  long <- long_table(valid_cooke$data, valid_cooke$n)
+  renamed <- setNames(long, c("paper", "size", "a", "b", "estimate"))
+  columns <- c(study = "paper", n = "size", var1 = "a", var2 = "b", r = "estimate")
+  forms <- list(
+    as_studies(valid_cooke), as_studies(valid_cooke$data, n = rev(valid_cooke$n)),
+    as_studies(long), as_studies(na.omit(long)), as_studies(long[-2], n = valid_cooke$n),
+    as_studies(rbind(long, transform(long, var1 = var2, var2 = var1))),
+    as_studies(setNames(long, c("Study ID", "Ni", "Var 1", "VAR2", "ri"))),
+    as_studies(renamed, columns = columns), as_studies(renamed, by = "paper", columns = columns[-1])
+  )
+  for (form in forms) expect_equal(form, expected)
+})
+
+test_that("a data frame with a study column is its list of parts", {
+  expect_equal(
+    lapply(as_studies(iris, by = "Species"), `[[`, "correlation"),
+    lapply(split(iris[1:4], iris$Species), function(part) unname(cor(part)))
+  )
+  stacked <- iris
+  stacked$Petal.Width[1:50] <- NA
+  expect_message(studies <- as_studies(rbind(stacked, NA), by = "Species"), "setosa.*Petal.Width")
+  expect_identical(studies$setosa$variables, names(iris)[1:3])
+  stacked$Species[7] <- NA
+  expect_fault(as_studies(stacked, by = "Species"), "no_study", "7")
+  expect_fault(as_studies(iris), "argument", "by")
+  expect_fault(as_studies(iris, by = "species"), "unknown_variable", "Species")
+})
+
+test_that("observations, matrices and studies mix", {
+  mixed <- list(a = swiss, b = cor(swiss), study(cov = cov(swiss), n = 30))
+  studies <- as_studies(mixed, n = c(NA, 20, NA))
+  expect_equal(vapply(studies, `[[`, 0, "n"), c(a = 47, b = 20, study_3 = 30))
+  expect_fault(as_studies(mixed, n = rep(NA_real_, 3)), "argument", c('"b"', "`n`"))
+})
+
+test_that("an indefinite study is refused, dropped or repaired", {
+  name <- names(cooke16$data)[3]
+  expect_fault(as_studies(cooke16), "indefinite", c(name, "drop", "repair"))
+  expect_message(dropped <- as_studies(cooke16, indefinite = "drop"), name, fixed = TRUE)
+  expect_named(dropped, names(valid_cooke$data))
+  expect_match(summary(dropped)$notes, "-0.0477")
+  expect_length(quietly(as_studies(cooke16, indefinite = "repair")), 34)
+  expect_fault(as_studies(cooke16$data[3], n = 178, indefinite = "drop"), "empty", name)
+})
+
+test_that("a long table tells samples apart, and reports a varying n", {
+  long <- long_table(valid_cooke$data[3:4], c(100, 200))
+  expect_length(as_studies(transform(long, study_id = study, study = "one paper")), 2)
+  expect_fault(as_studies(transform(long, study = "one paper")), "duplicate_pair", "one paper")
+  expect_fault(as_studies(transform(long, var1 = replace(var1, 2, "sn"))), "names", "row 2")
+  long$n[1:5] <- 50
+  expect_message(studies <- as_studies(long), "harmonic mean")
+  expect_equal(studies[[1]]$n, 67)
+})
+
+test_that("different names can be mapped to one variable", {
+  a <- swiss[1:20, 1:3]
+  b <- swiss[21:47, 2:4]
+  other <- setNames(b, c("farming", "examination ", "Education"))
+  rename <- list(Agriculture = "farming", Examination = "examination ")
+  expect_fault(as_studies(list(a = a, b = other)), "names", c("Examination", "rename"))
+  expect_equal(as_studies(list(a = a, b = other), rename = rename), as_studies(list(a = a, b = b)))
+  expect_fault(as_studies(list(a, b), rename = c(x = "nothing")), "unknown_variable", "nothing")
+  expect_fault(as_studies(list(a, b), rename = c(Fertility = "Agriculture")), "names", "Fertility")
+  long <- long_table(valid_cooke$data[3:4], c(100, 200))
+  mixed <- transform(long, var1 = replace(var1, 2, "norm"))
+  expect_equal(as_studies(mixed, rename = c(SN = "norm")), as_studies(long))
+  both <- setNames(a, c("t", "T", "Examination"))
+  expect_length(as_studies(list(both, setNames(b, c("t", "Examination", "Education")))), 2)
+})
+
+test_that("shared individuals draw a warning, and numbered rows don't", {
+  shared <- "ggmcombine_warning_shared_individuals"
+  parts <- list(a = swiss[1:30, ], b = swiss[21:47, ])
+  expect_warning(as_studies(parts), "10 row names", class = shared)
+  labelled <- lapply(parts, function(part) data.frame(who = rownames(part), part, row.names = NULL))
+  expect_warning(as_studies(labelled, id = "who"), class = shared)
+  stacked <- cbind(do.call(rbind, labelled), site = rep(c("a", "b"), c(30, 27)))
+  expect_warning(as_studies(stacked, by = "site", id = "who"), class = shared)
+  numbered <- lapply(parts, function(part) `rownames<-`(part, paste0("S", seq_len(nrow(part)))))
+  expect_silent(as_studies(numbered))
+  expect_silent(as_studies(list(iris[2:60, 1:4], iris[40:99, 1:4])))
+  split <- split_study(iris[1:4], list(1:3, 2:4))
+  expect_warning(as_studies(list(split[[1]], split[[2]])), "split from one", class = shared)
+})
+
+test_that("pair sizes and unobserved pairs agree with counting stacked rows", {
+  set.seed(1)
+  for (run in 1:20) {
+    parts <- replicate(3, with_gaps(chain_rows(40, 8)[, c(1, sample(2:8, 3))]), simplify = FALSE)
+    parts[[1]][1:20, 1] <- parts[[1]][21:40, 2] <- NA
+    studies <- quietly(as_studies(parts))
+    variables <- studies_variables(studies)
+    counts <- Reduce(`+`, lapply(parts, function(part) {
+      present <- !is.na(part[, match(variables, colnames(part))])
+      crossprod(present)
+    }))
+    edges <- all_edges(length(variables))
+    expect_equal(summary(studies)$pair_sizes[edges], counts[edges])
+    expect_identical(studies_unobserved(studies), edges[counts[edges] == 0, , drop = FALSE])
+  }
+})
+
+test_that("split studies count each row once, through subsetting and renaming", {
+  studies <- split_study(swiss, list(a = c(4, 1, 2), b = names(swiss)[c(2, 4, 5)], c = 5:6))
+  for (form in list(studies, studies[1:2], as_studies(studies, rename = c(y = "Education")))) {
+    expect_identical(attr(form, "parent")$variables, studies_variables(form))
+    expect_setequal(summary(form)$pair_sizes, c(NA, 0, 47))
+  }
+  studies$c <- NULL
+  expect_length(attr(as_studies(studies), "parent")$variables, 4)
+  expect_fault(split_study(swiss, list("Wealth")), "unknown_variable", "Wealth")
+  expect_fault(split_study(swiss, list(0:2)), "argument", "sets")
+})
+
+test_that("studies that the user has edited are checked again", {
+  studies <- as_studies(iris, by = "Species")
+  studies$extra <- cbind(iris[1:4], flat = 1)
+  expect_fault(as_studies(studies), "constant", c("extra", "flat"))
+})
+
+test_that("the audit fits one screen", {
+  local_reproducible_output(width = 80)
+  expect_snapshot(quietly(as_studies(cooke16, indefinite = "drop")))
+  expect_snapshot(quietly(study(airquality)))
+  set.seed(1)
+  many <- replicate(200, with_gaps(chain_rows(20, 30)[, sample(30, 10)]), simplify = FALSE)
+  lines <- capture.output(quietly(as_studies(many)))
+  expect_lte(length(lines), 24)
+  expect_lte(max(nchar(lines)), 80)
+})
+
+test_that("published long tables go in as they are read", {
+  sizes <- c(cooke16 = 34, digman97 = 14, roorda11 = 45, ptsd_fried2018 = 4)
+  for (name in names(sizes)) {
+    table <- read.csv(real_data_path(paste0(name, ".csv")))
+    studies <- quietly(as_studies(table, indefinite = "repair"))
+    expect_length(studies, sizes[[name]])
+    reported <- table[!is.na(table$r) & table$var1 != table$var2, ]
+    expect_equal(sum(summary(studies)$pair_sizes, na.rm = TRUE) / 2, sum(reported$n))
+  }
+  skip_if_not_installed("metadat")
+  expect_length(as_studies(metadat::dat.craft2003), 10)
+})
+
+test_that("the ovarian cohorts go in with their gaps", {
+  studies <- quietly(as_studies(ovarian_cohorts()))
+  expect_equal(sum(summary(studies)$studies$rows), 490)
+  expect_length(studies_variables(studies), 359)
+})
