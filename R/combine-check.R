@@ -76,7 +76,8 @@ check_overlaps <- function(votes, neighbours) {
   linked <- which(!is.na(neighbours))
   graph <- c(rbind(neighbours[linked], linked))
   neighbour <- c(rbind(linked, neighbours[linked]))
-  shared <- Map(function(own, other) which(own %in% other), votes$places[graph], votes$places[neighbour])
+  places <- votes$places
+  shared <- Map(function(own, other) which(own %in% other), places[graph], places[neighbour])
   list2DF(list(
     graph = names(votes$graphs)[graph], neighbour = names(votes$graphs)[neighbour],
     shared = lengths(shared),
@@ -84,14 +85,14 @@ check_overlaps <- function(votes, neighbours) {
   ))
 }
 
-combination_faults <- function(conflicts, out_of_order, overlaps) {
+combination_faults <- function(conflicts, closing, overlaps) {
   stuck <- unique(overlaps$graph[!overlaps$collapsible])
   faults <- c(
     "The graphs disagree on {nrow(conflicts)} edge{?s}.",
-    "No order has running intersection: the overlaps form a cycle through {.val {few(out_of_order)}}.",
-    "{.val {few(stuck)}} {?is/are} not collapsible onto the nodes shared with a neighbour."
+    "No order has running intersection: {.val {few(closing)}} clos{?es/e} a cycle of overlaps.",
+    "{cli::qty(stuck)}Graph{?s} {.val {few(stuck)}} {?is/are} not collapsible onto an overlap."
   )
-  failed <- c(nrow(conflicts), length(out_of_order), length(stuck)) > 0L
+  failed <- c(nrow(conflicts), length(closing), length(stuck)) > 0L
   cli::ansi_strip(format_bullets(faults[failed], environment()))
 }
 

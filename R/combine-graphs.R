@@ -7,10 +7,10 @@
 #'
 #' @param graphs A list of graphs, each in any form that [ggm_graph()] takes, or of estimates.
 #' @param conflict A string: what to do with a conflict. `"error"` stops and names the edges,
-#'   `"union"` keeps the edge, `"intersection"` drops it, and `"majority"` keeps it unless the graphs
-#'   that lack it outweigh those that have it. A tied vote keeps the edge.
+#'   `"union"` keeps the edge, `"intersection"` drops it, and `"majority"` keeps it unless the
+#'   graphs that lack it outweigh those that have it. A tied vote keeps the edge.
 #' @param weights For `"majority"`, a numeric vector with a positive weight for each graph, such as
-#'   its sample size; matched by name if both it and `graphs` have names. `NULL` weighs them equally.
+#'   its sample size; matched by name if both it and `graphs` have names. `NULL` gives a vote each.
 #' @param ... Must be empty.
 #' @return A `ggm_graph`.
 #' @seealso [check_combination()] lists the conflicts.
@@ -33,17 +33,20 @@ combine_graphs <- function(graphs, conflict = c("error", "union", "intersection"
   }
   kept <- switch(conflict,
     intersection = !disputed,
-    # The margin keeps a tie from turning on the rounding of sums.
-    majority = count_votes(votes, "have", weights) * (1 + 1e-12) >= count_votes(votes, "lack", weights),
+    majority = wins_vote(votes, weights),
     rep_len(TRUE, length(disputed))
   )
   new_graph(votes$nodes, votes$edges[kept, , drop = FALSE])
 }
 
+# The margin keeps a tie from turning on the rounding of sums.
+wins_vote <- function(votes, weights) {
+  count_votes(votes, "have", weights) * (1 + 1e-12) >= count_votes(votes, "lack", weights)
+}
+
 abort_conflict <- function(edges, nodes) {
-  pairs <- edge_labels(edges, nodes)
   abort_ggm("conflict", c(
-    "The graphs disagree on {length(pairs)} edge{?s}: {.val {few(pairs)}}.",
+    "The graphs disagree on {nrow(edges)} edge{?s}: {.val {few(edge_labels(edges, nodes))}}.",
     i = 'Set {.arg conflict} to "majority", "union" or "intersection".'
   ), edges = edge_frame(edges, nodes))
 }
@@ -56,8 +59,12 @@ vote_weights <- function(weights, graphs) {
   if (!valid || length(weights) != length(graphs)) {
     abort_argument(weights, "weights", paste(length(graphs), "positive numbers, one a graph"))
   }
-  if (is.null(names(weights)) || is.null(names(graphs)) || identical(names(weights), names(graphs))) {
-    return(as.numeric(weights))
+  as.numeric(if (is.null(names(weights))) weights else weights_by_name(weights, graphs))
+}
+
+weights_by_name <- function(weights, graphs) {
+  if (is.null(names(graphs)) || identical(names(weights), names(graphs))) {
+    return(weights)
   }
   places <- match(names(graphs), names(weights))
   if (anyNA(places) || anyDuplicated(places)) {
@@ -66,5 +73,5 @@ vote_weights <- function(weights, graphs) {
       i = "The graphs are {.val {few(names(graphs))}}."
     ))
   }
-  as.numeric(weights[places])
+  weights[places]
 }

@@ -22,10 +22,7 @@ is_adjacency <- function(x, arg) {
   if (!could_be_two_edges(x)) {
     return(TRUE)
   }
-  if (x[1L, 2L] == x[2L, 1L] && any(diag(x) == x[1L, 2L])) {
-    return(TRUE)
-  }
-  if (x[1L, 2L] == x[2L, 1L] && x[1L, 1L] == x[2L, 2L]) {
+  if (all(x[1L, ] == x[2L, 2:1])) {
     abort_ggm("graph", c(
       "{.arg {arg}} could be an adjacency matrix or a table of two edges.",
       i = "Name its rows and columns by the nodes, or its columns `from` and `to`."
@@ -36,7 +33,7 @@ is_adjacency <- function(x, arg) {
 
 could_be_two_edges <- function(x) {
   named_by_nodes <- !is.null(rownames(x)) && setequal(rownames(x), colnames(x))
-  ncol(x) == 2L && !named_by_nodes && isTRUE(all(x >= 1 & x == round(x)))
+  ncol(x) == 2L && !named_by_nodes && isTRUE(all(x >= 1 & x == round(x) & x[, 1L] != x[, 2L]))
 }
 
 graph_from_adjacency <- function(x, context) {
@@ -67,9 +64,9 @@ in_one_triangle <- function(cells) {
 
 check_missing_cells <- function(cells, nodes, arg) {
   if (nrow(cells) > 0L && !(in_one_triangle(cells) && nrow(cells) == choose(length(nodes), 2))) {
-    pairs <- edge_labels(tidy_edges(cells[, 1L], cells[, 2L], length(nodes)), nodes)
+    cells <- tidy_edges(cells[, 1L], cells[, 2L], length(nodes))
     abort_ggm("graph", c(
-      "{.arg {arg}} is NA for {.val {few(pairs)}}.",
+      "{.arg {arg}} is NA for {.val {few(edge_labels(cells, nodes))}}.",
       i = "Use 1 for an edge and 0 for none."
     ))
   }

@@ -44,7 +44,8 @@ triangulate_graph <- function(graph, ...) {
   check_no_dots(...)
   graph <- as_graph(graph, arg = "graph")
   sorted <- as_graph(graph, sort(enc2utf8(graph$nodes), method = "radix"))
-  filled <- cpp_triangulate(sorted, match(sorted$nodes, graph$nodes), edge_count_limit, native_runtime())
+  places <- match(sorted$nodes, graph$nodes)
+  filled <- cpp_triangulate(sorted, places, edge_count_limit, native_runtime())
   check_edge_count(filled$count)
   new_graph(graph$nodes, filled$edges)
 }
@@ -81,4 +82,20 @@ print.ggm_junction_tree <- function(x, ...) {
 print_first_rows <- function(count, make_rows, most = 10L) {
   if (count > 0L) print(make_rows(seq_len(min(count, most))), right = FALSE)
   if (count > most) cat("... and", count - most, "more\n")
+}
+
+# The edges of a decomposable graph within edge_constraints(): the forced ones and chords for them.
+decomposable_start <- function(variables, constraints) {
+  if (nrow(constraints$force) < 4L) {
+    return(constraints$force)
+  }
+  found <- cpp_chordal_sandwich(constraints, length(variables), native_runtime())
+  if (length(found$failed_nodes) > 0L) {
+    abort_ggm("constraints", c(
+      "No decomposable graph {if (found$proven) 'meets' else 'was found to meet'} the constraints.",
+      x = "The forced cycles among {.val {few(variables[found$failed_nodes])}} need a barred chord.",
+      i = "Force fewer edges, or forbid fewer; pairs never measured together are forbidden too."
+    ))
+  }
+  found$edges
 }

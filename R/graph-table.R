@@ -44,7 +44,7 @@ graph_from_vector <- function(x, context) {
   if (!is.list(x) && !length(x) %in% c(0L, 2L)) {
     abort_ggm("graph", c(
       "{.arg {context$arg}} is a vector of {length(x)} value{?s}, and an edge has two ends.",
-      i = 'Write one edge as {.code c("a", "b")}, and more as a list of pairs or {.code ~ a:b + c:d}.'
+      i = 'Write one edge as {.code c("a", "b")}, and more as {.code ~ a:b + c:d} or a list.'
     ))
   }
   graph_from_sets(if (is.list(x)) x else list(x), context)

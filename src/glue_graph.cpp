@@ -1,6 +1,7 @@
 #include "core/graph/chordal.h"
 #include "core/graph/margins.h"
 #include "core/graph/prime_pieces.h"
+#include "core/graph/sandwich.h"
 #include "core/graph/triangulation.h"
 #include "glue_convert.h"
 
@@ -72,4 +73,15 @@ Rcpp::List cpp_marginal_edges(const Rcpp::List& graph, const Rcpp::IntegerVector
   const ggm::Runtime native = glue::runtime_from(runtime);
   const double count = margin.edge_count(native);
   return counted_edges(count, count > limit ? std::vector<ggm::Edge>() : margin.edges(native));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_chordal_sandwich(const Rcpp::List& constraints, int size,
+                                const Rcpp::List& runtime) {
+  const ggm::Sandwich sandwich =
+      ggm::chordal_sandwich(glue::constraints_from(constraints, size), glue::runtime_from(runtime));
+  return Rcpp::List::create(
+      Rcpp::Named("edges") = glue::to_r(sandwich.edges),
+      Rcpp::Named("failed_nodes") = glue::indices_to_r(sandwich.failed_nodes),
+      Rcpp::Named("proven") = sandwich.status != ggm::SandwichStatus::kUndecided);
 }

@@ -16,21 +16,6 @@ all_joined <- function(adjacency, nodes) {
   sum(adjacency[nodes, nodes]) == length(nodes) * (length(nodes) - 1)
 }
 
-# For each node in turn, its neighbours when it is removed with them all joined. NULL if stuck.
-peel_simplicial <- function(adjacency) {
-  left <- seq_len(ncol(adjacency))
-  families <- vector("list", length(left))
-  while (length(left) > 0) {
-    node <- Find(function(v) all_joined(adjacency, left[adjacency[v, left]]), left)
-    if (is.null(node)) {
-      return(NULL)
-    }
-    families[[node]] <- left[adjacency[node, left]]
-    left <- left[left != node]
-  }
-  families
-}
-
 igraph_chordal <- function(adjacency) {
   igraph::is_chordal(igraph::graph_from_adjacency_matrix(adjacency + 0, "undirected"))$chordal
 }

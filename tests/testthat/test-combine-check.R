@@ -26,7 +26,8 @@ test_that("running intersection agrees with stripping lone nodes and nested sets
   }
   set.seed(1)
   cases <- replicate(100, replicate(4, sample(letters[1:6], 3), FALSE), FALSE)
-  found <- vapply(cases, function(sets) check_combination(lapply(sets, list))$running_intersection, NA)
+  checks <- lapply(cases, function(sets) check_combination(lapply(sets, list)))
+  found <- vapply(checks, `[[`, NA, "running_intersection")
   expect_equal(found, vapply(cases, strips_away, NA))
   expect_setequal(found, c(TRUE, FALSE))
 })
@@ -37,7 +38,7 @@ test_that("with running intersection, the verdict is that the union collapses on
   verdicts <- replicate(40, {
     adjacency <- random_adjacency(8, 0.5)
     parts <- lapply(sample(sets), function(set) adjacency[set, set])
-    collapses <- vapply(parts, function(part) is_collapsible(combine_graphs(parts), colnames(part)), NA)
+    collapses <- vapply(lapply(parts, colnames), is_collapsible, NA, graph = combine_graphs(parts))
     c(check_combination(parts)$graphical, all(collapses))
   })
   expect_equal(verdicts[1, ], verdicts[2, ])

@@ -36,3 +36,11 @@ test_that("the input is a list of graphs with named nodes", {
   expect_error(combine_graphs(ggm_graph(~ a:b)), "list of", class = "ggmcombine_error")
   expect_error(combine_graphs(list(diag(3), diag(3))), "by name", class = "ggmcombine_error")
 })
+
+test_that("an estimate has no say on a pair that its study did not observe", {
+  correlation <- chain_covariance(3)
+  correlation[1, 3] <- correlation[3, 1] <- NA
+  fit <- posterior_mean(suppressMessages(study(cov = correlation, n = 50)), ~ x1:x2 + x2:x3)
+  expect_equal(nrow(combine_graphs(list(fit, ~ x3:x1))$edges), 3)
+  expect_error(combine_graphs(list(fit$graph, ~ x3:x1)), class = "ggmcombine_error_conflict")
+})

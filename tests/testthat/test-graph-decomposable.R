@@ -42,8 +42,8 @@ test_that("a junction tree has igraph's cliques and running intersection", {
     running <- vapply(seq_along(tree$cliques), function(k) {
       shared <- intersect(tree$cliques[[k]], unlist(tree$cliques[seq_len(k - 1)]))
       parent <- tree$parents[k]
-      setequal(shared, tree$separators[[k]]) &&
-        if (is.na(parent)) length(shared) == 0 else parent < k && all(shared %in% tree$cliques[[parent]])
+      held <- !is.na(parent) && parent < k && all(shared %in% tree$cliques[[parent]])
+      setequal(shared, tree$separators[[k]]) && held == (length(shared) > 0)
     }, NA)
     expect_true(all(running))
   }
@@ -82,4 +82,25 @@ test_that("a junction tree prints, and is refused with the nodes at fault", {
     junction_tree(~ a:b + b:c + c:d + d:a + d:e:f:g:h), class = "ggmcombine_error_not_decomposable"
   )
   expect_setequal(error$variables, letters[1:4])
+})
+
+test_that("a decomposable graph within constraints is found exactly when one exists", {
+  set.seed(6)
+  pairs <- all_edges(7)
+  outcomes <- replicate(60, {
+    kinds <- sample(rep(c("force", "forbid", "free"), c(9, 7, 5)))
+    constraints <- list(force = pairs[kinds == "force", ], forbid = pairs[kinds == "forbid", ])
+    candidates <- lapply(0:31, function(code) {
+      chosen <- which(kinds == "free")[bitwAnd(code, 2^(0:4)) > 0]
+      union_edges(constraints$force, pairs[chosen, , drop = FALSE], 7)
+    })
+    valid <- Filter(function(edges) is_decomposable(new_graph(letters[1:7], edges)), candidates)
+    found <- tryCatch(
+      decomposable_start(letters[1:7], constraints),
+      ggmcombine_error_constraints = function(error) NULL
+    )
+    expect_true(if (is.null(found)) length(valid) == 0 else list(found) %in% valid)
+    is.null(found)
+  })
+  expect_setequal(outcomes, c(TRUE, FALSE))
 })

@@ -1,0 +1,25 @@
+// A chordal graph that holds every forced edge and no forbidden one.
+#pragma once
+
+#include <vector>
+
+#include "core/graph/graph.h"
+#include "core/runtime/runtime.h"
+
+namespace ggm {
+
+enum class SandwichStatus {
+  kFound,
+  kImpossible,
+  kUndecided,  // The question is NP-complete, and the search for an answer is bounded.
+};
+
+struct Sandwich {
+  SandwichStatus status = SandwichStatus::kFound;
+  std::vector<Edge> edges;        // After kFound: the forced edges and the chords that they need.
+  std::vector<int> failed_nodes;  // Otherwise.
+};
+
+Sandwich chordal_sandwich(const EdgeConstraints& constraints, const Runtime& runtime);
+
+}  // namespace ggm
