@@ -1,0 +1,61 @@
+#include "core/fit/fractional_score.h"
+
+#include <cmath>
+
+#include "core/linalg/cholesky.h"
+
+namespace ggm {
+namespace {
+
+std::size_t row_start(int row) { return static_cast<std::size_t>(row) * (row + 1) / 2; }
+
+}  // namespace
+
+FractionalScore::FractionalScore(const ConstMatrixRef& correlation, double n, int largest_clique)
+    : correlation_(correlation.data(), correlation.rows(), correlation.cols(),
+                   correlation.outerStride()),
+      exponent_((n - 2) / 2) {
+  const double nu = n - 1;
+  for (int s = 0; s + 2 <= largest_clique; ++s) {
+    constants_.push_back(std::lgamma((nu + s + 1) / 2) - std::lgamma((nu + s) / 2) +
+                         std::lgamma((s + 1) / 2.0) - std::lgamma((s + 2) / 2.0) - std::log(nu));
+  }
+}
+
+double FractionalScore::edge_gain(int a, int b, const std::vector<int>& common) {
+  const int s = count_of(common);
+  if (s >= count_of(constants_)) return kImpossible;
+  if (factor_.size() < row_start(s + 2)) factor_.resize(row_start(s + 2));
+  for (int row = 0; row < s; ++row) {
+    if (!extend_factor(row, common[row])) return kImpossible;
+  }
+  if (!extend_factor(s, a) || !extend_factor(s + 1, b)) return kImpossible;
+  // The last two entries of the factor have the ratio r / sqrt(1 - r^2).
+  const double* last = &factor_[row_start(s + 1) + s];
+  const double ratio = last[0] * last[1];
+  return constants_[s] + exponent_ * std::log1p(ratio * ratio);
+}
+
+double FractionalScore::least_squared_correlation(double gain) const {
+  return constants_.empty() ? 1.0 : -std::expm1((constants_[0] - gain) / exponent_);
+}
+
+bool FractionalScore::extend_factor(int row, int node) {
+  if (row < count_of(factored_) && factored_[row] == node) return true;
+  factored_.resize(row);
+  double* entries = &factor_[row_start(row)];
+  double pivot = 1;
+  for (int column = 0; column < row; ++column) {
+    const double* earlier = &factor_[row_start(column)];
+    double entry = correlation_(node, factored_[column]);
+    for (int k = 0; k < column; ++k) entry -= entries[k] * earlier[k];
+    entries[column] = entry * earlier[column];
+    pivot -= entries[column] * entries[column];
+  }
+  if (!(pivot > kSingularPivot)) return false;
+  entries[row] = 1 / std::sqrt(pivot);
+  factored_.push_back(node);
+  return true;
+}
+
+}  // namespace ggm
