@@ -15,11 +15,11 @@ combine_graphs(
 \item{graphs}{A list of graphs, each in any form that \code{\link[=ggm_graph]{ggm_graph()}} takes, or of estimates.}
 
 \item{conflict}{A string: what to do with a conflict. \code{"error"} stops and names the edges,
-\code{"union"} keeps the edge, \code{"intersection"} drops it, and \code{"majority"} keeps it unless the graphs
-that lack it outweigh those that have it. A tied vote keeps the edge.}
+\code{"union"} keeps the edge, \code{"intersection"} drops it, and \code{"majority"} keeps it unless the
+graphs that lack it outweigh those that have it. A tied vote keeps the edge.}
 
 \item{weights}{For \code{"majority"}, a numeric vector with a positive weight for each graph, such as
-its sample size; matched by name if both it and \code{graphs} have names. \code{NULL} weighs them equally.}
+its sample size; matched by name if both it and \code{graphs} have names. \code{NULL} gives a vote each.}
 
 \item{...}{Must be empty.}
 }

@@ -77,4 +77,8 @@ fit$steps
 
 select_stepwise(swiss, "both", "ebic", forbid = ~ Fertility:Catholic)
 }
+\seealso{
+Other selectors: 
+\code{\link{select_fincs}()}
+}
 \concept{selectors}

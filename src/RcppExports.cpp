@@ -11,6 +11,22 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_fincs
+Rcpp::List cpp_fincs(const Rcpp::NumericMatrix& correlation, double n, const Rcpp::List& constraints, const Rcpp::IntegerMatrix& start, const Rcpp::IntegerVector& order, const Rcpp::List& settings, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_fincs(SEXP correlationSEXP, SEXP nSEXP, SEXP constraintsSEXP, SEXP startSEXP, SEXP orderSEXP, SEXP settingsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type correlation(correlationSEXP);
+    Rcpp::traits::input_parameter< double >::type n(nSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type constraints(constraintsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type order(orderSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fincs(correlation, n, constraints, start, order, settings, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_fit_correlation
 Rcpp::List cpp_fit_correlation(const Rcpp::NumericMatrix& correlation, const Rcpp::IntegerMatrix& edges, const Rcpp::List& runtime);
 RcppExport SEXP _ggmcombine_cpp_fit_correlation(SEXP correlationSEXP, SEXP edgesSEXP, SEXP runtimeSEXP) {
@@ -100,6 +116,18 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< double >::type limit(limitSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_marginal_edges(graph, kept, limit, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_chordal_sandwich
+Rcpp::List cpp_chordal_sandwich(const Rcpp::List& constraints, int size, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_chordal_sandwich(SEXP constraintsSEXP, SEXP sizeSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type constraints(constraintsSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_chordal_sandwich(constraints, size, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -277,6 +305,33 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_posterior_mean
+Rcpp::List cpp_posterior_mean(const Rcpp::NumericMatrix& correlation, double n, const Rcpp::List& graph, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_posterior_mean(SEXP correlationSEXP, SEXP nSEXP, SEXP graphSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type correlation(correlationSEXP);
+    Rcpp::traits::input_parameter< double >::type n(nSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type graph(graphSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_posterior_mean(correlation, n, graph, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_posterior_draws
+Rcpp::NumericMatrix cpp_posterior_draws(const Rcpp::NumericMatrix& correlation, double n, const Rcpp::List& graph, const Rcpp::NumericMatrix& variates, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_posterior_draws(SEXP correlationSEXP, SEXP nSEXP, SEXP graphSEXP, SEXP variatesSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type correlation(correlationSEXP);
+    Rcpp::traits::input_parameter< double >::type n(nSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type graph(graphSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type variates(variatesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_posterior_draws(correlation, n, graph, variates, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_stepwise
 Rcpp::List cpp_stepwise(const Rcpp::List& problem, const Rcpp::IntegerMatrix& start, const std::string& direction, double penalty, bool coherent, bool decomposable, const Rcpp::List& runtime);
 RcppExport SEXP _ggmcombine_cpp_stepwise(SEXP problemSEXP, SEXP startSEXP, SEXP directionSEXP, SEXP penaltySEXP, SEXP coherentSEXP, SEXP decomposableSEXP, SEXP runtimeSEXP) {
@@ -411,6 +466,7 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_ggmcombine_cpp_fincs", (DL_FUNC) &_ggmcombine_cpp_fincs, 7},
     {"_ggmcombine_cpp_fit_correlation", (DL_FUNC) &_ggmcombine_cpp_fit_correlation, 3},
     {"_ggmcombine_cpp_fit_rows", (DL_FUNC) &_ggmcombine_cpp_fit_rows, 3},
     {"_ggmcombine_cpp_is_chordal", (DL_FUNC) &_ggmcombine_cpp_is_chordal, 1},
@@ -419,6 +475,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_triangulate", (DL_FUNC) &_ggmcombine_cpp_triangulate, 4},
     {"_ggmcombine_cpp_is_collapsible", (DL_FUNC) &_ggmcombine_cpp_is_collapsible, 2},
     {"_ggmcombine_cpp_marginal_edges", (DL_FUNC) &_ggmcombine_cpp_marginal_edges, 4},
+    {"_ggmcombine_cpp_chordal_sandwich", (DL_FUNC) &_ggmcombine_cpp_chordal_sandwich, 3},
     {"_ggmcombine_cpp_correlation_root", (DL_FUNC) &_ggmcombine_cpp_correlation_root, 2},
     {"_ggmcombine_cpp_standardized_columns", (DL_FUNC) &_ggmcombine_cpp_standardized_columns, 2},
     {"_ggmcombine_cpp_fit_joint", (DL_FUNC) &_ggmcombine_cpp_fit_joint, 3},
@@ -434,6 +491,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_joint_rows", (DL_FUNC) &_ggmcombine_cpp_joint_rows, 2},
     {"_ggmcombine_cpp_rare_pairs", (DL_FUNC) &_ggmcombine_cpp_rare_pairs, 3},
     {"_ggmcombine_cpp_column_ranges", (DL_FUNC) &_ggmcombine_cpp_column_ranges, 1},
+    {"_ggmcombine_cpp_posterior_mean", (DL_FUNC) &_ggmcombine_cpp_posterior_mean, 4},
+    {"_ggmcombine_cpp_posterior_draws", (DL_FUNC) &_ggmcombine_cpp_posterior_draws, 5},
     {"_ggmcombine_cpp_stepwise", (DL_FUNC) &_ggmcombine_cpp_stepwise, 7},
     {"_ggmcombine_cpp_lower_factor", (DL_FUNC) &_ggmcombine_cpp_lower_factor, 2},
     {"_ggmcombine_cpp_tcrossprod", (DL_FUNC) &_ggmcombine_cpp_tcrossprod, 3},
