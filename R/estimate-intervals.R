@@ -5,7 +5,8 @@ covariance_parameter_limit <- 8000L
 #'
 #' The large-sample covariance of the edges' partial correlations, from the Fisher information of
 #' all the studies, and intervals on Fisher's z scale. Under random effects they allow for the
-#' scatter between studies.
+#' scatter between studies, and for the error of its estimate: the quantile is then Student's, on
+#' the degrees of freedom of [heterogeneity()] divided by the scatter's share of the variance.
 #'
 #' **They take the graph as given, and so ignore its selection.** An edge that was selected because
 #' it looked strong in these data has an interval too far from zero. [bootstrap_edges()] repeats the
@@ -47,11 +48,18 @@ confint.ggm_estimate <- function(object, parm, level = 0.95, ...) {
   check_size(length(object$graph$nodes), joint_variable_limit, "confint()", "Use bootstrap_edges().")
   estimates <- edge_partial_correlations(object$precision)
   tails <- c(1 - level, 1 + level) / 2
-  margins <- outer(edge_standard_errors(object) / (1 - estimates^2), stats::qnorm(tails))
+  quantiles <- stats::qt(tails, interval_degrees(object))
+  margins <- outer(edge_standard_errors(object) / (1 - estimates^2), quantiles)
   limits <- tanh(atanh(estimates) + margins)
   labels <- edge_labels(object$graph$edges, object$graph$nodes)
   dimnames(limits) <- list(labels, paste(format(100 * tails, trim = TRUE, digits = 3), "%"))
   if (missing(parm)) limits else limits[edge_positions(parm, labels), , drop = FALSE]
+}
+
+# Tau is itself estimated, which matters as far as it makes up the variance.
+interval_degrees <- function(x) {
+  tau <- if (identical(x$effects, "random")) x$heterogeneity$tau %||% 0 else 0
+  if (tau == 0) Inf else x$heterogeneity$df / stats::weighted.mean(tau * x$sizes, x$sizes)
 }
 
 edge_positions <- function(parm, labels) {
