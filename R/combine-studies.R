@@ -5,7 +5,8 @@
 #' # Joint selection
 #' `method = "joint"` searches among the pairs that some study measured together. It lowers minus
 #' twice the joint log-likelihood plus \eqn{\log n_{ij} + 4 \gamma \log p} for each edge, where
-#' \eqn{n_{ij}} is the effective size of the studies that saw the pair. Additions, deletions and
+#' \eqn{n_{ij}} is the effective size of the studies that saw the pair. The charge is raised
+#' where few rows or missing values would inflate the pair's likelihood ratio. Additions, deletions and
 #' exchanges are ranked by score and Wald statistics and confirmed by refitting, until none helps:
 #' the result is a local optimum. Studies with fewer rows than variables, or with one correlation,
 #' all contribute. An edge joins only while one of its ends has fewer neighbours than the largest

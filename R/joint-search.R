@@ -8,8 +8,8 @@ search_joint <- function(model, fixed, pairs, ebic_gamma) {
   support <- pair_support(model$independent, model$sizes, model$variables, pairs)
   penalties <- edge_penalty("ebic", pmax(support$size, 3), length(model$variables), ebic_gamma)
   candidates <- list(
-    edges = pairs, penalties = penalties * support$inflation, sizes = support$size,
-    degree_limits = support$rows - 3
+    edges = pairs, penalties = penalties * support$inflation * support$bartlett,
+    sizes = support$size, degree_limits = support$rows - 3
   )
   cpp_search_joint(model, independence_start(model, fixed), candidates, native_runtime())
 }

@@ -11,6 +11,8 @@
 namespace ggm {
 namespace {
 
+// With more variables, many cheap steps cost less than one information matrix.
+constexpr int kFewVariables = 80;
 constexpr int kMaxRuns = 100;
 constexpr int kStepsOnOneInformation = 12;
 constexpr int kStepsWithoutInformation = 100;
@@ -48,8 +50,7 @@ class JointObjective : public Objective {
         variable_sizes_[node] += profile.design().size;
       }
     }
-    if (problem.size + count_of(edges) > kDenseParameterLimit)
-      sandwich_.emplace(problem.size, edges);
+    if (problem.size > kFewVariables || !information_fits()) sandwich_.emplace(problem.size, edges);
   }
 
   JointStatus run(Iterate& point) {
@@ -58,6 +59,7 @@ class JointObjective : public Objective {
       const int steps = sandwich_ ? kStepsWithoutInformation : kStepsOnOneInformation;
       const MinimizeStatus status = minimize_from(*this, point, steps, problem_.runtime);
       if (verdict_) return *verdict_;
+      if (status == MinimizeStatus::kOutOfIterations && information_fits()) sandwich_.reset();
       if (status != MinimizeStatus::kStalled) continue;
       const bool close = last_gain_ < kStalledTolerance && evaluate(point);
       return close ? JointStatus::kConverged : JointStatus::kNoFit;
@@ -84,13 +86,19 @@ class JointObjective : public Objective {
     precondition(point, step);
     last_gain_ = std::max(expected_gain, step.dot(point.gradient) / 2);
     const double drift = (inflation(point).array() / run_inflation_.array()).log().abs().maxCoeff();
-    if (drift > (sandwich_ ? 3.0 : 0.4)) return true;
-    if (last_gain_ < options_.tolerance) verdict_ = JointStatus::kConverged;
+    if (drift > (sandwich_ ? 1.5 : 0.4)) return true;
+    // The sandwich's promise fades there too, with the square of the inflation.
+    const double fading = sandwich_ ? std::max(1.0, run_inflation_.maxCoeff() / 30) : 1.0;
+    if (last_gain_ * fading * fading < options_.tolerance) verdict_ = JointStatus::kConverged;
     if (point.value - 4 * last_gain_ > options_.worth_reaching) verdict_ = JointStatus::kAbandoned;
     return verdict_.has_value();
   }
 
  private:
+  [[nodiscard]] bool information_fits() const {
+    return problem_.size + count_of(edges_) <= kDenseParameterLimit;
+  }
+
   bool enter_domain(Iterate& point) {
     for (int attempt = 0; attempt < 60; ++attempt) {
       if (evaluate(point)) return true;
