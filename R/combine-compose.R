@@ -21,7 +21,7 @@ composition_args <- function(select, select_args) {
 }
 
 compose_studies <- function(studies, args) {
-  combination_constraints(studies, args)
+  constraints <- combination_constraints(studies, args)
   selections <- Map(function(x, name) in_study(name, select_in_study(x, args)), studies, names(studies))
   graphs <- Map(as_ballot, selections, studies, MoreArgs = list(args = args))
   sizes <- vapply(studies, `[[`, 0, "n")
@@ -30,7 +30,7 @@ compose_studies <- function(studies, args) {
   model <- joint_model(studies, args$effects, args$scale)
   fit <- if (args$conflict == "likelihood") {
     disputed <- setdiff_edges(joined("union"), edges, length(model$variables))
-    search_joint(model, edges, disputed, args$ebic_gamma)
+    search_joint(model, edges, disputed, search_gamma(args, constraints))
   } else {
     fit_joint(model, edges)
   }

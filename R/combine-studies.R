@@ -13,7 +13,7 @@
 #' study that saw it can support.
 #'
 #' Above 600 variables, the candidates are the edges of a lightly penalised graphical lasso on the
-#' pooled correlations. Above 1,500 variables and edges together, each pair's statistic comes from
+#' pooled correlations. Above 400 variables and edges together, each pair's statistic comes from
 #' its neighbourhood, and no full information matrix is built.
 #'
 #' # Composition
@@ -36,7 +36,8 @@
 #' @param force,forbid Edges known to be present, or absent, in any form that [ggm_graph()] takes;
 #'   or `NULL`.
 #' @param ebic_gamma A number of at least 0: the \eqn{\gamma} of the joint search. Larger values
-#'   give fewer edges.
+#'   give fewer edges. `NULL` takes 0.25 or, if more, the value that matches prior odds of two edges
+#'   for each variable among the pairs that may have one: 0.35 for 100 variables, 0.4 for 1,000.
 #' @param select_args A named list of further arguments to `select`.
 #' @param ... Passed to [as_studies()], such as `n`, `by` or `indefinite`.
 #' @return A `ggm_combination`, which is a `ggm_estimate`. Under `"compose"`, `$selections` holds
@@ -58,14 +59,14 @@
 combine_studies <- function(studies, method = c("joint", "compose"), select = select_stepwise,
                             conflict = c("likelihood", "majority", "union", "intersection", "error"),
                             force = NULL, forbid = NULL, effects = c("random", "fixed"),
-                            scale = c("study", "common"), ebic_gamma = 0.25, select_args = list(),
+                            scale = c("study", "common"), ebic_gamma = NULL, select_args = list(),
                             ...) {
   composing <- !c(
     select = missing(select), conflict = missing(conflict), select_args = missing(select_args)
   )
   method <- if (missing(method) && any(composing)) "compose" else match_choice(method)
   if (method == "joint" && any(composing)) abort_composing(names(which(composing)))
-  check_number(ebic_gamma, min = 0)
+  if (!is.null(ebic_gamma)) check_number(ebic_gamma, min = 0)
   args <- list(
     method = method, effects = match_choice(effects), scale = match_choice(scale),
     ebic_gamma = ebic_gamma
@@ -99,7 +100,7 @@ combine_jointly <- function(studies, args) {
   for (name in names(studies)) in_study(name, warn_collinear(studies[[name]]))
   model <- joint_model(studies, args$effects, args$scale)
   new_combination(
-    model, select_jointly(model, constraints, args$ebic_gamma),
+    model, select_jointly(model, constraints, search_gamma(args, constraints)),
     method = "joint search on the likelihood of all studies", remedy = "Force fewer edges.",
     selector = list(name = "combine_studies", args = args)
   )

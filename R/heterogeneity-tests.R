@@ -1,7 +1,7 @@
 # The two tests of homogeneity, each as assess_heterogeneity() describes it.
 
 likelihood_test_limit <- 1500L
-cochran_cell_limit <- 1e6
+cochran_cell_limit <- 5e5
 
 # NULL where the complete graph has no fit or is too large.
 likelihood_ratio_test <- function(model) {
@@ -71,16 +71,23 @@ cochran_test <- function(model) {
   # A pair with gaps has fewer individuals than its study's size.
   weights <- if (any(cells$n != model$sizes[cells$study])) 1 / (z_variance(cells$n) * sizes[cells$study]) else 1
   df <- length(z) - cells$pairs
+  by_pair <- group_summer(cells$pair, cells$pairs)
+  by_study <- group_summer(cells$study, count)
   list(
     method = "Cochran's Q", sizes = sizes, df = df, excess = numeric(count),
     variance = 2 * df * cochran_dependence(cells),
     discrepancies = function(sizes) {
       weight <- sizes[cells$study] * weights
-      sums <- rowsum(cbind(weight * z, weight), cells$pair)
-      squares <- weights * (z - (sums[, 1L] / sums[, 2L])[cells$pair])^2
-      c(rowsum(c(squares, numeric(count)), c(cells$study, seq_len(count))))
+      by_study(weights * (z - (by_pair(weight * z) / by_pair(weight))[cells$pair])^2)
     }
   )
+}
+
+# A function that sums values by `group`. rowsum() would sort and name the groups on every call.
+group_summer <- function(group, count) {
+  order <- order(group)
+  ends <- c(1L, cumsum(tabulate(group, count)) + 1L)
+  function(values) diff(cumsum(c(0, values[order]))[ends])
 }
 
 # The sum of squared correlations between one pair's z and every pair's: itself, those that share a

@@ -3,6 +3,13 @@
 # Up to this many variables, every pair seen together is a candidate.
 every_pair_limit <- 600L
 
+# With a fixed gamma, false edges would grow with the number of pairs and swamp the true ones.
+search_gamma <- function(args, constraints) {
+  size <- max(length(args$force$nodes), 2L)
+  pairs <- choose(size, 2) - nrow(constraints$forbid)
+  args$ebic_gamma %||% max(0.25, log(pairs / (2 * size)) / (2 * log(size)))
+}
+
 # Adds and deletes among `pairs`, keeping the edges in `fixed`.
 search_joint <- function(model, fixed, pairs, ebic_gamma) {
   support <- pair_support(model$independent, model$sizes, model$variables, pairs)

@@ -1,4 +1,5 @@
 #include "core/fit/edge_uncertainty.h"
+#include "core/fit/information.h"
 #include "core/fit/pooled_correlation.h"
 #include "core/linalg/correlation.h"
 #include "core/linalg/sparse_cholesky.h"
@@ -118,7 +119,7 @@ Rcpp::NumericVector cpp_edge_variances(const Rcpp::List& precision, const Rcpp::
                                        const Rcpp::List& runtime) {
   const ggm::Runtime run = glue::runtime_from(runtime);
   return with_fitted_model(precision, designs, sizes, run, [&](const ggm::FittedModel& model) {
-    return ggm::edge_uncertainty(model, {}, run).correlation_variances;
+    return ggm::edge_uncertainty(model, {}, ggm::kDenseParameterLimit, run).correlation_variances;
   });
 }
 

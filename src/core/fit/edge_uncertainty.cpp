@@ -161,9 +161,9 @@ EdgeUncertainty windowed_uncertainty(const FittedModel& model, const std::vector
 }  // namespace
 
 EdgeUncertainty edge_uncertainty(const FittedModel& model, const std::vector<Edge>& additions,
-                                 const Runtime& runtime) {
+                                  int exact_limit, const Runtime& runtime) {
   const Index parameters = model.precision.diagonal.size() + model.precision.values.size();
-  return parameters <= kDenseParameterLimit ? exact_uncertainty(model, additions, runtime)
+  return parameters <= exact_limit ? exact_uncertainty(model, additions, runtime)
                                             : windowed_uncertainty(model, additions, runtime);
 }
 

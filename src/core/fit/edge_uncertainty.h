@@ -1,7 +1,4 @@
 // How precisely the studies fix each edge of a fitted graph, and each edge that could join it.
-//
-// Up to kDenseParameterLimit parameters this is exact. Above, each pair is judged in a window that
-// holds its ends and their strongest neighbours, as if the rest of K were known.
 #pragma once
 
 #include <cmath>
@@ -34,8 +31,10 @@ struct FittedModel {
   const std::vector<Design>& designs;
 };
 
+// Exact up to `exact_limit` variables and edges together. Above, each pair is judged in a window
+// that holds its ends and their strongest neighbours, as if the rest of K were known.
 EdgeUncertainty edge_uncertainty(const FittedModel& model, const std::vector<Edge>& additions,
-                                 const Runtime& runtime);
+                                  int exact_limit, const Runtime& runtime);
 
 // The whole covariance matrix of the edges' partial correlations, at any size; NaN if they are not
 // identified.

@@ -12,7 +12,7 @@
 
 namespace ggm {
 
-// Above this many parameters, fits and searches do without the whole matrix.
+// Above this many parameters, fits and standard errors do without the whole matrix.
 inline constexpr int kDenseParameterLimit = 1500;
 
 class Information {

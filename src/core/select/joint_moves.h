@@ -9,6 +9,9 @@
 
 namespace ggm {
 
+// Up to this many variables and edges together, moves are ranked on the whole information matrix.
+inline constexpr int kSmallModel = 400;
+
 // The pairs that the search may add or delete.
 struct Candidates {
   std::vector<Edge> edges;

@@ -14,7 +14,6 @@ constexpr double kLeastGain = 1e-3;
 // Single moves refitted in vain before the search ends, for a small model and for a large one.
 constexpr int kManyTrials = 60;
 constexpr int kFewTrials = 3;
-constexpr int kSmallModel = 400;
 
 SparseSymmetric after_moves(const SparseSymmetric& precision, const std::vector<Move>& moves) {
   std::map<Edge, double> entries;
