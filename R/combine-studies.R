@@ -13,7 +13,8 @@
 #' study that saw it can support.
 #'
 #' Above 600 variables, the candidates are the edges of a lightly penalised graphical lasso on the
-#' pooled correlations. Above 400 variables and edges together, each pair's statistic comes from
+#' pooled correlations. For a large model (400 variables and edges together, or 1,500 with at most
+#' 80 variables), each pair's statistic comes from
 #' its neighbourhood, and no full information matrix is built.
 #'
 #' # Composition

@@ -20,6 +20,7 @@ condition_classes <- function(level, kind) {
 }
 
 format_bullets <- function(message, envir) {
+  message <- gsub("\\s*\n\\s*", " ", message)
   vapply(message, cli::format_inline, "", .envir = envir, USE.NAMES = !is.null(names(message)))
 }
 

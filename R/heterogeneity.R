@@ -46,7 +46,7 @@ print.ggm_heterogeneity <- function(x, ...) {
       format_count(x$df), format_p_value(x$p_value)
     ),
     Tau = paste0(format(signif(x$tau, 3L)), cap),
-    `Largest shares` = toString(sprintf("%s %.0f%%", clip_names(names(largest), 28L), 100 * largest))
+    `Largest shares` = toString(sprintf("%s %.0f%%", clip_studies(names(largest), 28L), 100 * largest))
   ))))
   invisible(x)
 }

@@ -14,6 +14,8 @@ namespace ggm {
 
 // Above this many parameters, fits and standard errors do without the whole matrix.
 inline constexpr int kDenseParameterLimit = 1500;
+// With more variables than this, many cheap steps cost less than one information matrix.
+inline constexpr int kFewVariables = 80;
 
 class Information {
  public:

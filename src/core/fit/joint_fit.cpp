@@ -11,8 +11,6 @@
 namespace ggm {
 namespace {
 
-// With more variables, many cheap steps cost less than one information matrix.
-constexpr int kFewVariables = 80;
 constexpr int kMaxRuns = 100;
 constexpr int kStepsOnOneInformation = 12;
 constexpr int kStepsWithoutInformation = 100;

@@ -89,7 +89,7 @@ std::vector<Move> promising_moves(const JointProblem& problem, const JointFit& f
   pairs.reserve(additions.size());
   for (const Addition& addition : additions) pairs.push_back(candidates.edges[addition.candidate]);
   const EdgeUncertainty uncertainty = edge_uncertainty(
-      {fit.precision, fit.likelihood->covariance(), problem.designs()}, pairs, kSmallModel, problem.runtime);
+      {fit.precision, fit.likelihood->covariance(), problem.designs()}, pairs, small_model_limit(problem.size), problem.runtime);
   std::vector<Move> moves;
   add_deletions(fit.precision, uncertainty.correlation_variances, candidates, moves);
   for (int k = 0; k < count_of(additions); ++k) {

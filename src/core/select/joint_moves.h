@@ -5,12 +5,14 @@
 #include <optional>
 #include <vector>
 
+#include "core/fit/information.h"
 #include "core/fit/joint_fit.h"
 
 namespace ggm {
 
 // Up to this many variables and edges together, moves are ranked on the whole information matrix.
-inline constexpr int kSmallModel = 400;
+// Few variables make that cheap, and their dense graphs suit windows least.
+inline int small_model_limit(int size) { return size <= kFewVariables ? kDenseParameterLimit : 400; }
 
 // The pairs that the search may add or delete.
 struct Candidates {

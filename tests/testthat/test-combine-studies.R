@@ -1,0 +1,93 @@
+test_that("the joint search finds the best of all graphs in small problems", {
+  set.seed(1)
+  for (run in 1:4) {
+    sigma <- simulate_covariance(simulate_graph(4, "cycle"), c(0.1, 0.3))
+    studies <- as_studies(simulate_studies(sigma, list(1:3, 2:4, 1:4), 70, scale = "study"))
+    fit <- combine_studies(studies, effects = "fixed", ebic_gamma = 0.25)
+    pairs <- edge_table(fit, all = TRUE)
+    bartlett <- pairs$n / (pairs$n - pairs$n / 70 - 1.5)
+    penalties <- (log(pairs$n) + log(4)) * bartlett
+    subsets <- as.matrix(expand.grid(rep(list(c(FALSE, TRUE)), 6)))
+    criteria <- apply(subsets, 1, function(kept) {
+      graph <- ggm_graph(pairs[kept, 1:2], nodes = colnames(sigma))
+      sum(penalties[kept]) - 2 * logLik(fit_graph(studies, graph, effects = "fixed"))
+    })
+    expect_identical(pairs$status == "present", unname(subsets[which.min(criteria), ]))
+  }
+})
+
+test_that("the joint search pools evidence that no study has alone", {
+  set.seed(2)
+  frames <- simulate_studies(chain_covariance(8, 0.3), rep(list(1:8), 30), 7, scale = "study")
+  expect_lte(compare_graphs(combine_studies(frames), simulate_graph(8, "chain"))$wrong_edges, 1)
+})
+
+test_that("large searches, on windows and on screened pairs, recover the graph at any thread count", {
+  set.seed(3)
+  truth <- simulate_graph(610, "chain")
+  studies <- as_studies(chain_studies(list(1:400, 200:610), n = 150))
+  fit <- combine_studies(studies)
+  errors <- compare_graphs(fit, truth)
+  expect_identical(errors$false_negatives, 0L)
+  expect_lt(errors$false_positives, 0.03 * 609)
+  withr::local_options(ggmcombine.threads = 1)
+  expect_identical(combine_studies(studies)$precision, fit$precision)
+})
+
+test_that("both methods honour force and forbid, and leave unobserved pairs alone", {
+  set.seed(4)
+  frames <- chain_studies()
+  for (method in c("joint", "compose")) {
+    fit <- combine_studies(frames, method, force = ~ x1:x4, forbid = ~ x2:x3)
+    table <- edge_table(fit, all = TRUE)
+    status <- setNames(table$status, paste(table$from, table$to))
+    expect_identical(unname(status[c("x1 x4", "x2 x3", "x1 x6")]), c("present", "absent", "unobserved"))
+    expect_error(combine_studies(frames, method, force = ~ x1:x6), class = "ggmcombine_error_unobserved")
+  }
+})
+
+test_that("each conflict rule settles a dispute in its own way", {
+  set.seed(5)
+  frames <- chain_studies(list(a = 1:3, b = 1:3, c = 1:4), n = c(100, 100, 300))
+  # The two small studies add a false edge, and the large one misses a true one.
+  select <- function(x) if (x$n == 100) ~ x1:x2:x3 else ~ x1:x2 + x3:x4
+  by_rule <- function(rule) edge_names(combine_studies(frames, select = select, conflict = rule))
+  expect_identical(by_rule("union"), c("x1 x2", "x1 x3", "x2 x3", "x3 x4"))
+  expect_identical(by_rule("intersection"), c("x1 x2", "x3 x4"))
+  expect_identical(by_rule("majority"), c("x1 x2", "x3 x4"))
+  expect_identical(by_rule("likelihood"), c("x1 x2", "x2 x3", "x3 x4"))
+  expect_error(by_rule("error"), class = "ggmcombine_error_conflict")
+  expect_identical(nrow(combine_studies(frames, select = select)$check$conflicts), 2L)
+})
+
+test_that("a composition keeps each study's own selection, made with select_args", {
+  set.seed(6)
+  frames <- chain_studies()
+  fit <- combine_studies(frames, select = select_stepwise, select_args = list(alpha = 0.6))
+  expect_identical(
+    lapply(fit$selections, edge_names),
+    lapply(frames, function(frame) edge_names(select_stepwise(frame, alpha = 0.6)))
+  )
+})
+
+test_that("a study does not vote on a cell that it left out", {
+  set.seed(7)
+  matrices <- list(small = cor(chain_rows(100, 3)), large = cor(chain_rows(900, 3)))
+  matrices$large[1, 2] <- matrices$large[2, 1] <- NA
+  fit <- suppressMessages(combine_studies(matrices, n = c(100, 900), conflict = "intersection"))
+  expect_true("x1 x2" %in% edge_names(fit))
+})
+
+test_that("arguments of the composition are refused for the joint search", {
+  set.seed(8)
+  frames <- chain_studies()
+  expect_error(combine_studies(frames, "joint", select_stepwise), class = "ggmcombine_error_argument")
+  expect_error(combine_studies(frames, ebic_gama = 1), class = "ggmcombine_error_argument")
+  expect_error(combine_studies(frames, select = "mean"), class = "ggmcombine_error_argument")
+})
+
+test_that("a selector's error names its study", {
+  set.seed(9)
+  frames <- chain_studies(list(wide = 1:8, long = 1:3), n = c(5, 50))
+  expect_error(combine_studies(frames, select = select_sin), "wide", class = "ggmcombine_error")
+})
