@@ -20,14 +20,14 @@ composition_args <- function(select, select_args) {
   list(select = select, select_args = select_args)
 }
 
-compose_studies <- function(studies, args) {
+compose_studies <- function(studies, args, heterogeneity) {
   constraints <- combination_constraints(studies, args)
   selections <- Map(function(x, name) in_study(name, select_in_study(x, args)), studies, names(studies))
   graphs <- Map(as_ballot, selections, studies, MoreArgs = list(args = args))
   sizes <- vapply(studies, `[[`, 0, "n")
   joined <- function(rule) as_graph(combine_graphs(graphs, rule, sizes), args$force$nodes)$edges
   edges <- joined(if (args$conflict == "likelihood") "intersection" else args$conflict)
-  model <- joint_model(studies, args$effects, args$scale)
+  model <- joint_model(studies, args$effects, args$scale, heterogeneity)
   fit <- if (args$conflict == "likelihood") {
     disputed <- setdiff_edges(joined("union"), edges, length(model$variables))
     search_joint(model, edges, disputed, search_gamma(args, constraints))

@@ -80,7 +80,13 @@ combine_studies <- function(studies, method = c("joint", "compose"), select = se
   by_position <- length(studies) == 1L
   args$force <- as_graph(force, variables, "force", by_position)
   args$forbid <- as_graph(forbid, variables, "forbid", by_position)
-  if (method == "joint") combine_jointly(studies, args) else compose_studies(studies, args)
+  run_combination(studies, args)
+}
+
+# `heterogeneity`, where given, stands in for that of the studies.
+run_combination <- function(studies, args, heterogeneity = NULL) {
+  combine <- if (args$method == "joint") combine_jointly else compose_studies
+  combine(studies, args, heterogeneity)
 }
 
 abort_composing <- function(given) {
@@ -96,10 +102,10 @@ combination_constraints <- function(studies, args) {
   edge_constraints(args$force$nodes, args$force, args$forbid, studies_unobserved(studies))
 }
 
-combine_jointly <- function(studies, args) {
+combine_jointly <- function(studies, args, heterogeneity) {
   constraints <- combination_constraints(studies, args)
   for (name in names(studies)) in_study(name, warn_collinear(studies[[name]]))
-  model <- joint_model(studies, args$effects, args$scale)
+  model <- joint_model(studies, args$effects, args$scale, heterogeneity)
   new_combination(
     model, select_jointly(model, constraints, search_gamma(args, constraints)),
     method = "joint search on the likelihood of all studies", remedy = "Force fewer edges.",

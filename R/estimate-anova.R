@@ -15,7 +15,7 @@
 #' @export
 anova.ggm_estimate <- function(object, ...) {
   fits <- list(object, ...)
-  if (length(fits) == 1L) fits <- list(object, refit_graph(object, observed_graph(object)))
+  if (length(fits) == 1L) fits <- list(object, fit_observed_pairs(object))
   for (fit in fits) {
     check_estimate(fit, "...")
     check_unpenalised(fit, "A likelihood-ratio test")
@@ -35,19 +35,11 @@ anova.ggm_estimate <- function(object, ...) {
   structure(table, heading = "Likelihood-ratio tests of nested graphs\n", class = c("anova", class(table)))
 }
 
-observed_graph <- function(x) {
+fit_observed_pairs <- function(x) {
   size <- length(x$graph$nodes)
   check_size(size, pair_table_limit, "The graph of all pairs", "Give a second, larger graph's fit.")
-  new_graph(x$graph$nodes, setdiff_edges(all_edges(size), unobserved_pairs(x), size))
-}
-
-# The data of an estimate, in the form that its selector takes.
-estimate_input <- function(x) {
-  if (is_combination(x)) x$studies else x$studies[[1L]]
-}
-
-refit_graph <- function(x, graph, input = estimate_input(x), effects = x$effects) {
-  fit_graph(input, graph, effects %||% "fixed", x$scale %||% "study")
+  graph <- new_graph(x$graph$nodes, setdiff_edges(all_edges(size), unobserved_pairs(x), size))
+  if (is_combination(x)) fit_graph(x$studies, graph, x$effects, x$scale) else fit_graph(x$studies[[1L]], graph)
 }
 
 check_nested <- function(smaller, larger) {

@@ -16,7 +16,7 @@ check_combination_size <- function(studies) {
 # panels:      one for each of those, from new_panel().
 # units:       the standard deviations by which the shared covariance is divided.
 # sizes:       the weight of each panel.
-joint_model <- function(studies, effects, scale) {
+joint_model <- function(studies, effects, scale, heterogeneity = NULL) {
   variables <- studies_variables(studies)
   independent <- independent_studies(studies)
   places <- match_each(lapply(independent, `[[`, "variables"), variables)
@@ -28,7 +28,9 @@ joint_model <- function(studies, effects, scale) {
     studies = studies, independent = independent, variables = variables, panels = panels,
     units = units, sizes = vapply(independent, `[[`, 0, "n"), effects = effects, scale = scale
   )
-  if (is.null(attr(studies, "parent"))) model$heterogeneity <- assess_heterogeneity(model)
+  if (is.null(attr(studies, "parent"))) {
+    model$heterogeneity <- heterogeneity %||% assess_heterogeneity(model)
+  }
   if (effects == "random") model$sizes <- effective_sizes(model$sizes, model$heterogeneity$tau %||% 0)
   model
 }

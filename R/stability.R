@@ -87,74 +87,44 @@ repeater <- function(fit, redo) {
   }
 }
 
+# Resampling would add its own noise to the scatter between studies, so tau keeps its estimate.
 repeat_on_resample <- function(fit, task) {
-  parent <- attr(fit$studies, "parent")
   if (!is_combination(fit)) {
-    repeat_analysis(fit, resample_study(fit$studies[[1L]]))
-  } else if (!is.null(parent)) {
-    repeat_analysis(fit, split_study(resample_study(parent), lapply(fit$studies, `[[`, "variables")))
-  } else if (!is.null(fit$selections)) {
-    repeat_analysis(fit, new_studies(lapply(fit$studies, resample_study)))
-  } else {
-    at_effective_size <- function(x, size) resample_study(x, max(round(x$rows * size / x$n), 4))
-    repeat_analysis(fit, new_studies(Map(at_effective_size, fit$studies, fit$sizes)), "fixed")
+    return(repeat_selection(fit, resample_study(fit$studies[[1L]])))
   }
+  parent <- attr(fit$studies, "parent")
+  studies <- if (!is.null(parent)) {
+    split_study(resample_study(parent), lapply(fit$studies, `[[`, "variables"))
+  } else if (!is.null(fit$selections)) {
+    new_studies(lapply(fit$studies, resample_study))
+  } else {
+    fit$effects <- "fixed"
+    new_studies(Map(resample_at_size, fit$studies, fit$sizes))
+  }
+  repeat_combination(fit, studies, fit$heterogeneity)
+}
+
+resample_at_size <- function(x, effective_size) {
+  resample_study(x, max(round(x$rows * effective_size / x$n), 4))
 }
 
 repeat_without <- function(fit, task) {
-  repeat_analysis(fit, fit$studies[-task])
+  repeat_combination(fit, fit$studies[-task])
 }
 
-repeat_analysis <- function(fit, input, effects = fit$effects) {
-  studies <- if (is_combination(fit)) input else list(input)
+repeat_selection <- function(fit, x) {
   if (is.null(fit$selector)) {
-    return(refit_graph(fit, observed_part(fit$graph, studies), input, effects))
+    return(fit_graph(x, observed_part(fit$graph, list(x))))
+  }
+  do.call(fit$selector$name, c(list(quote(x)), fit$selector$args))
+}
+
+repeat_combination <- function(fit, studies, heterogeneity = NULL) {
+  if (is.null(fit$selector)) {
+    return(fit_graph(studies, observed_part(fit$graph, studies), fit$effects, fit$scale))
   }
   args <- fit$selector$args
-  if (is_combination(fit)) {
-    args[c("force", "forbid")] <- lapply(args[c("force", "forbid")], observed_part, studies)
-    args$effects <- effects
-  }
-  do.call(fit$selector$name, c(list(quote(input)), args))
-}
-
-summarise_repeats <- function(fit, repeats, level, method) {
-  failed <- vapply(repeats, is.character, NA)
-  report_failures(unlist(repeats[failed]), length(repeats))
-  size <- length(fit$graph$nodes)
-  own <- edge_keys(fit$graph$edges, size)
-  keys <- sort(unique(c(own, unlist(lapply(repeats[!failed], `[[`, "keys"), use.names = FALSE))))
-  pairs <- edges_from_keys(keys, size)
-  estimates <- matrix(0, length(keys), length(repeats), dimnames = list(edge_labels(pairs, fit$graph$nodes), names(repeats)))
-  estimates[, failed] <- NA
-  for (k in which(!failed)) estimates[match(repeats[[k]]$keys, keys), k] <- repeats[[k]]$values
-  if (!is.null(names(repeats))) estimates[only_witness(fit$studies, pairs)] <- NA
-  limits <- vapply(seq_along(keys), function(k) {
-    stats::quantile(estimates[k, ], c(1 - level, 1 + level) / 2, na.rm = TRUE, names = FALSE)
-  }, numeric(2L))
-  table <- edge_frame(
-    pairs, fit$graph$nodes,
-    selected = keys %in% own,
-    partial_correlation = c(edge_partial_correlations(fit$precision), 0)[match(keys, own, length(own) + 1L)],
-    frequency = unname(rowMeans(estimates != 0, na.rm = TRUE)), lower = limits[1L, ], upper = limits[2L, ]
-  )
-  structure(table, estimates = estimates, failed = sum(failed), method = method, class = c("ggm_stability", "data.frame"))
-}
-
-# Pairs by studies: whether that study alone observed the pair.
-only_witness <- function(studies, pairs) {
-  variables <- studies_variables(studies)
-  seen <- lapply(studies, function(x) own_pair_sizes(x, variables, pairs) > 0)
-  unlist(seen, use.names = FALSE) & Reduce(`+`, seen) == 1L
-}
-
-report_failures <- function(messages, count) {
-  if (length(messages) == 0L) {
-    return(invisible())
-  }
-  signal <- if (length(messages) == count) abort_ggm else warn_ggm
-  signal("failed_repeats", c(
-    "{length(messages)} of {count} repeats failed.",
-    i = "The first said: {messages[[1]]}"
-  ))
+  args[c("force", "forbid")] <- lapply(args[c("force", "forbid")], observed_part, studies)
+  args$effects <- fit$effects
+  run_combination(studies, args, heterogeneity)
 }

@@ -16,6 +16,7 @@ constexpr int kStepsOnOneInformation = 12;
 constexpr int kStepsWithoutInformation = 100;
 // A variable this well predicted by the others, 1 / (1 - R^2), marks a fit at the boundary.
 constexpr double kMaxInflation = 1e7;
+constexpr double kInteriorGain = 1e-4;
 // Where rounding stops the line search, this much may be left to gain.
 constexpr double kStalledTolerance = 1e-5;
 
@@ -87,7 +88,8 @@ class JointObjective : public Objective {
     if (drift > (sandwich_ ? 1.5 : 0.4)) return true;
     // The sandwich's promise fades there too, with the square of the inflation.
     const double fading = sandwich_ ? std::max(1.0, run_inflation_.maxCoeff() / 30) : 1.0;
-    if (last_gain_ * fading * fading < options_.tolerance) verdict_ = JointStatus::kConverged;
+    const bool interior = last_gain_ * fading * fading < kInteriorGain;
+    if (interior && last_gain_ < options_.tolerance) verdict_ = JointStatus::kConverged;
     if (point.value - 4 * last_gain_ > options_.worth_reaching) verdict_ = JointStatus::kAbandoned;
     return verdict_.has_value();
   }

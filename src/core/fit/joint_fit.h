@@ -10,7 +10,7 @@ namespace ggm {
 
 struct JointFitOptions {
   // How far minus twice the log-likelihood may stay above its minimum.
-  double tolerance = 1e-11;
+  double tolerance = 1e-14;
   // The fit is abandoned once it clearly won't get below this value.
   double worth_reaching = std::numeric_limits<double>::infinity();
 };
