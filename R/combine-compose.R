@@ -22,7 +22,9 @@ composition_args <- function(select, select_args) {
 
 compose_studies <- function(studies, args, heterogeneity) {
   constraints <- combination_constraints(studies, args)
-  selections <- Map(function(x, name) in_study(name, select_in_study(x, args)), studies, names(studies))
+  selections <- Map(function(x, name) {
+    in_study(name, select_in_study(x, args))
+  }, studies, names(studies))
   graphs <- Map(as_ballot, selections, studies, MoreArgs = list(args = args))
   sizes <- vapply(studies, `[[`, 0, "n")
   joined <- function(rule) as_graph(combine_graphs(graphs, rule, sizes), args$force$nodes)$edges
@@ -43,7 +45,8 @@ compose_studies <- function(studies, args, heterogeneity) {
 }
 
 composition_method <- function(select) {
-  paste0("graphs selected in each study", if (is.character(select)) sprintf(" by %s()", select), ", then joined")
+  selector <- if (is.character(select)) sprintf(" by %s()", select)
+  paste0("graphs selected in each study", selector, ", then joined")
 }
 
 select_in_study <- function(x, args) {

@@ -5,17 +5,16 @@
 #' # Joint selection
 #' `method = "joint"` searches among the pairs that some study measured together. It lowers minus
 #' twice the joint log-likelihood plus \eqn{\log n_{ij} + 4 \gamma \log p} for each edge, where
-#' \eqn{n_{ij}} is the effective size of the studies that saw the pair. The charge is raised
-#' where few rows or missing values would inflate the pair's likelihood ratio. Additions, deletions and
+#' \eqn{n_{ij}} is the effective size of the studies that saw the pair. The charge is raised where
+#' few rows or missing values would inflate the pair's likelihood ratio. Additions, deletions and
 #' exchanges are ranked by score and Wald statistics and confirmed by refitting, until none helps:
 #' the result is a local optimum. Studies with fewer rows than variables, or with one correlation,
 #' all contribute. An edge joins only while one of its ends has fewer neighbours than the largest
 #' study that saw it can support.
 #'
 #' Above 600 variables, the candidates are the edges of a lightly penalised graphical lasso on the
-#' pooled correlations. For a large model (400 variables and edges together, or 1,500 with at most
-#' 80 variables), each pair's statistic comes from
-#' its neighbourhood, and no full information matrix is built.
+#' pooled correlations. In a large model each pair's statistic comes from its neighbourhood, and no
+#' full information matrix is built.
 #'
 #' # Composition
 #' `method = "compose"` is the method of Massa and Chiogna: select a graph in each study, and join
@@ -58,7 +57,9 @@
 #' combine_studies(studies, select = select_exhaustive, conflict = "union")
 #' @export
 combine_studies <- function(studies, method = c("joint", "compose"), select = select_stepwise,
-                            conflict = c("likelihood", "majority", "union", "intersection", "error"),
+                            conflict = c(
+                              "likelihood", "majority", "union", "intersection", "error"
+                            ),
                             force = NULL, forbid = NULL, effects = c("random", "fixed"),
                             scale = c("study", "common"), ebic_gamma = NULL, select_args = list(),
                             ...) {

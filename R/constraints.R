@@ -14,7 +14,8 @@ edge_constraints <- function(variables, force = NULL, forbid = NULL, unobserved 
     ))
   }
   check_observed(force[edges_in(force, unobserved, size), , drop = FALSE], variables, "force")
-  list(force = force, forbid = if (nrow(forbid) > 0L) union_edges(forbid, unobserved, size) else unobserved)
+  forbid <- if (nrow(forbid) > 0L) union_edges(forbid, unobserved, size) else unobserved
+  list(force = force, forbid = forbid)
 }
 
 # Refuses the edges in argument `arg` that join variables never measured together.

@@ -32,14 +32,18 @@ anova.ggm_estimate <- function(object, ...) {
     `Pr(>Chi)` = ifelse(df > 0, stats::pchisq(statistic, df, lower.tail = FALSE), NA_real_),
     row.names = labels, check.names = FALSE
   )
-  structure(table, heading = "Likelihood-ratio tests of nested graphs\n", class = c("anova", class(table)))
+  heading <- "Likelihood-ratio tests of nested graphs\n"
+  structure(table, heading = heading, class = c("anova", class(table)))
 }
 
 fit_observed_pairs <- function(x) {
   size <- length(x$graph$nodes)
   check_size(size, pair_table_limit, "The graph of all pairs", "Give a second, larger graph's fit.")
   graph <- new_graph(x$graph$nodes, setdiff_edges(all_edges(size), unobserved_pairs(x), size))
-  if (is_combination(x)) fit_graph(x$studies, graph, x$effects, x$scale) else fit_graph(x$studies[[1L]], graph)
+  if (!is_combination(x)) {
+    return(fit_graph(x$studies[[1L]], graph))
+  }
+  fit_graph(x$studies, graph, x$effects, x$scale)
 }
 
 check_nested <- function(smaller, larger) {

@@ -35,7 +35,9 @@ vcov.ggm_estimate <- function(object, ...) {
     length(object$graph$nodes) + length(labels), covariance_parameter_limit, "vcov()",
     "Use confint() or edge_table().", "variables and edges"
   )
-  covariance <- cpp_edge_covariance(object$precision, fit_designs(object), fit_sizes(object), native_runtime())
+  covariance <- cpp_edge_covariance(
+    object$precision, fit_designs(object), fit_sizes(object), native_runtime()
+  )
   structure(covariance * tcrossprod(sqrt(gap_inflation(object))), dimnames = list(labels, labels))
 }
 
@@ -45,7 +47,8 @@ confint.ggm_estimate <- function(object, parm, level = 0.95, ...) {
   check_no_dots(...)
   check_number(level, 0, 1, open = TRUE)
   check_unpenalised(object, "An interval")
-  check_size(length(object$graph$nodes), joint_variable_limit, "confint()", "Use bootstrap_edges().")
+  size <- length(object$graph$nodes)
+  check_size(size, joint_variable_limit, "confint()", "Use bootstrap_edges().")
   estimates <- edge_partial_correlations(object$precision)
   tails <- c(1 - level, 1 + level) / 2
   quantiles <- stats::qt(tails, interval_degrees(object))

@@ -55,7 +55,8 @@ estimate_likelihood <- function(x, with_deviance = TRUE) {
   size <- length(study$variables)
   sd <- study_ml_sd(study)
   precision <- scale_entries(x$precision, sd / x$sd)
-  misfit <- sum(precision$diagonal) + 2 * sum(precision$values * study_correlations_on(study, precision$edges)) -
+  on_edges <- study_correlations_on(study, precision$edges)
+  misfit <- sum(precision$diagonal) + 2 * sum(precision$values * on_edges) -
     cpp_sparse_inverse(precision, native_runtime())$log_det
   list(
     log_likelihood = -study$n * (size * log(2 * pi) + 2 * sum(log(sd)) + misfit) / 2,
@@ -70,7 +71,9 @@ study_correlations_on <- function(x, edges) {
     return(x$correlation[edges])
   }
   columns <- cpp_standardized_columns(x$data, native_runtime())
-  vapply(seq_len(nrow(edges)), function(k) sum(columns[, edges[k, 1L]] * columns[, edges[k, 2L]]), 0)
+  vapply(seq_len(nrow(edges)), function(k) {
+    sum(columns[, edges[k, 1L]] * columns[, edges[k, 2L]])
+  }, 0)
 }
 
 study_log_det <- function(x) {

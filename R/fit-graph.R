@@ -60,7 +60,7 @@ fit_graph <- function(x, graph, effects = c("random", "fixed"), scale = c("study
   check_combination_size(studies)
   edges <- observed_edges(graph, studies, by_position = length(studies) == 1L)
   model <- joint_model(studies, effects, scale)
-  new_combination(model, fit_joint(model, edges), method, "Fit a graph with fewer edges.", "ggm_fit")
+  new_combination(model, fit_joint(model, edges), method, "Use fewer edges.", "ggm_fit")
 }
 
 observed_edges <- function(graph, studies, by_position) {

@@ -38,10 +38,11 @@ likelihood_ratio_moments <- function(model, cells) {
   }
   pooled_count <- cells$pairs + if (model$scale == "common") sum(shared) else 0
   own <- mapply(wishart_factors, model$sizes, model$sizes - 1, cells$widths)
-  pair_sizes <- if (cells$pairs > 0) rowsum(model$sizes[cells$study], cells$pair) else sum(model$sizes)
-  pooled_size <- 1 / mean(1 / pair_sizes)
+  pair_sizes <- if (cells$pairs > 0) rowsum(model$sizes[cells$study], cells$pair)
+  pooled_size <- 1 / mean(1 / (pair_sizes %||% sum(model$sizes)))
   pooled <- wishart_factors(
-    pooled_size, pooled_size - sum(counts) / pooled_count, stats::weighted.mean(cells$widths, counts)
+    pooled_size, pooled_size - sum(counts) / pooled_count,
+    stats::weighted.mean(cells$widths, counts)
   )
   df <- sum(counts) - pooled_count
   pooled_parts <- pooled_count * counts / sum(counts)
@@ -69,7 +70,9 @@ cochran_test <- function(model) {
   z_variance <- function(n) trigamma((pmax(n, 3) - 2) / 2) / 2
   sizes <- 1 / z_variance(model$sizes)
   # A pair with gaps has fewer individuals than its study's size.
-  weights <- if (any(cells$n != model$sizes[cells$study])) 1 / (z_variance(cells$n) * sizes[cells$study]) else 1
+  gapped <- which(cells$n != model$sizes[cells$study])
+  weights <- rep(1, length(z))
+  weights[gapped] <- 1 / (z_variance(cells$n[gapped]) * sizes[cells$study[gapped]])
   df <- length(z) - cells$pairs
   by_pair <- group_summer(cells$pair, cells$pairs)
   by_study <- group_summer(cells$study, count)

@@ -39,14 +39,15 @@ print.ggm_heterogeneity <- function(x, ...) {
     return(invisible(x))
   }
   largest <- utils::head(sort(x$share, decreasing = TRUE), 3L)
-  cap <- if (x$tau > 0) sprintf(": no study counts as more than %s individuals", format_count(1 / x$tau))
+  shares <- sprintf("%s %.0f%%", clip_studies(names(largest), 28L), 100 * largest)
+  cap <- if (x$tau > 0) paste(": no study counts as more than", count_of(1 / x$tau, "individual"))
   writeLines(c("Heterogeneity between studies", format_fields(c(
     Test = sprintf(
       "%s %s on %s df, %s", x$method, format(round(x$statistic, 1L), big.mark = ","),
       format_count(x$df), format_p_value(x$p_value)
     ),
     Tau = paste0(format(signif(x$tau, 3L)), cap),
-    `Largest shares` = toString(sprintf("%s %.0f%%", clip_studies(names(largest), 28L), 100 * largest))
+    `Largest shares` = toString(shares)
   ))))
   invisible(x)
 }

@@ -31,7 +31,8 @@ joint_model <- function(studies, effects, scale, heterogeneity = NULL) {
   if (is.null(attr(studies, "parent"))) {
     model$heterogeneity <- heterogeneity %||% assess_heterogeneity(model)
   }
-  if (effects == "random") model$sizes <- effective_sizes(model$sizes, model$heterogeneity$tau %||% 0)
+  tau <- if (effects == "random") model$heterogeneity$tau
+  model$sizes <- effective_sizes(model$sizes, tau %||% 0)
   model
 }
 
@@ -104,5 +105,8 @@ pair_support <- function(studies, sizes, variables, edges) {
     total <- total + counts
     means[seen] <- means[seen] + 1
   }
-  list(size = size, rows = rows, inflation = variance / assumed, bartlett = total / (total - means - 1.5))
+  list(
+    size = size, rows = rows, inflation = variance / assumed,
+    bartlett = total / (total - means - 1.5)
+  )
 }

@@ -8,7 +8,8 @@ summarise_repeats <- function(fit, repeats, level, method) {
   own <- edge_keys(fit$graph$edges, size)
   keys <- sort(unique(c(own, unlist(lapply(repeats[!failed], `[[`, "keys"), use.names = FALSE))))
   pairs <- edges_from_keys(keys, size)
-  estimates <- matrix(0, length(keys), length(repeats), dimnames = list(edge_labels(pairs, fit$graph$nodes), names(repeats)))
+  estimates <- matrix(0, length(keys), length(repeats))
+  dimnames(estimates) <- list(edge_labels(pairs, fit$graph$nodes), names(repeats))
   estimates[, failed] <- NA
   for (k in which(!failed)) estimates[match(repeats[[k]]$keys, keys), k] <- repeats[[k]]$values
   if (!is.null(names(repeats))) estimates[only_witness(fit$studies, pairs)] <- NA
@@ -18,10 +19,15 @@ summarise_repeats <- function(fit, repeats, level, method) {
   table <- edge_frame(
     pairs, fit$graph$nodes,
     selected = keys %in% own,
-    partial_correlation = c(edge_partial_correlations(fit$precision), 0)[match(keys, own, length(own) + 1L)],
-    frequency = unname(rowMeans(estimates != 0, na.rm = TRUE)), lower = limits[1L, ], upper = limits[2L, ]
+    partial_correlation = replace(numeric(length(keys)), keys %in% own, unname(stats::coef(fit))),
+    frequency = unname(rowMeans(estimates != 0, na.rm = TRUE)),
+    lower = limits[1L, ], upper = limits[2L, ]
   )
-  structure(table, estimates = estimates, failed = sum(failed), method = method, class = c("ggm_stability", "data.frame"))
+  structure(
+    table,
+    estimates = estimates, failed = sum(failed), method = method,
+    class = c("ggm_stability", "data.frame")
+  )
 }
 
 # Pairs by studies: whether that study alone observed the pair.

@@ -57,7 +57,8 @@ leave_one_out <- function(fit, ...) {
     ))
   }
   labels <- names(fit$studies)
-  repeats <- stats::setNames(map_replicates(seq_along(labels), repeater(fit, repeat_without)), labels)
+  repeats <- map_replicates(seq_along(labels), repeater(fit, repeat_without))
+  names(repeats) <- labels
   table <- summarise_repeats(fit, repeats, 1, "leaving out each study in turn")
   estimates <- attr(table, "estimates")
   changed <- is.na(estimates) | (estimates != 0) != table$selected

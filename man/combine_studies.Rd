@@ -13,7 +13,7 @@ combine_studies(
   forbid = NULL,
   effects = c("random", "fixed"),
   scale = c("study", "common"),
-  ebic_gamma = 0.25,
+  ebic_gamma = NULL,
   select_args = list(),
   ...
 )
@@ -40,7 +40,8 @@ assumes that they sample one population.}
 \item{scale}{A string: \code{"study"} gives each study its own units, and \code{"common"} the same.}
 
 \item{ebic_gamma}{A number of at least 0: the \eqn{\gamma} of the joint search. Larger values
-give fewer edges.}
+give fewer edges. \code{NULL} takes 0.25 or, if more, the value that matches prior odds of two edges
+for each variable among the pairs that may have one: 0.35 for 100 variables, 0.4 for 1,000.}
 
 \item{select_args}{A named list of further arguments to \code{select}.}
 
@@ -56,15 +57,16 @@ Selects one graph over all the variables of several studies, and fits it to all 
 \section{Joint selection}{
 \code{method = "joint"} searches among the pairs that some study measured together. It lowers minus
 twice the joint log-likelihood plus \eqn{\log n_{ij} + 4 \gamma \log p} for each edge, where
-\eqn{n_{ij}} is the effective size of the studies that saw the pair. Additions, deletions and
+\eqn{n_{ij}} is the effective size of the studies that saw the pair. The charge is raised where
+few rows or missing values would inflate the pair's likelihood ratio. Additions, deletions and
 exchanges are ranked by score and Wald statistics and confirmed by refitting, until none helps:
 the result is a local optimum. Studies with fewer rows than variables, or with one correlation,
 all contribute. An edge joins only while one of its ends has fewer neighbours than the largest
 study that saw it can support.
 
 Above 600 variables, the candidates are the edges of a lightly penalised graphical lasso on the
-pooled correlations. Above 1,500 variables and edges together, each pair's statistic comes from
-its neighbourhood, and no full information matrix is built.
+pooled correlations. In a large model each pair's statistic comes from its neighbourhood, and no
+full information matrix is built.
 }
 
 \section{Composition}{

@@ -29,7 +29,7 @@ variance that the Wishart distribution implies.
 That statistic needs more rows than variables in every study, a shared matrix that fits, and at
 most 1,500 variables and observed pairs together. Otherwise the statistic is Cochran's Q on
 Fisher's z of each correlation, summed over the pairs, with a variance that allows for their
-dependence. Q reads at most a million correlations, among the variables that most studies have.
+dependence. Q reads at most 500,000 correlations, among the variables that most studies have.
 
 \eqn{\tau} is the variance between studies of a correlation, on Fisher's z scale. It is the value
 at which the statistic, with each study's size \eqn{n} replaced by \eqn{1 / (1/n + \tau)}, falls

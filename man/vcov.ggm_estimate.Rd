@@ -25,7 +25,8 @@ A matrix with a row for each edge.
 \description{
 The large-sample covariance of the edges' partial correlations, from the Fisher information of
 all the studies, and intervals on Fisher's z scale. Under random effects they allow for the
-scatter between studies.
+scatter between studies, and for the error of its estimate: the quantile is then Student's, on
+the degrees of freedom of \code{\link[=heterogeneity]{heterogeneity()}} divided by the scatter's share of the variance.
 }
 \details{
 \strong{They take the graph as given, and so ignore its selection.} An edge that was selected because

@@ -50,7 +50,8 @@ intervals <- do.call(rbind, lapply(names(interval_designs), function(name) {
 print(intervals, row.names = FALSE)
 
 homogeneity_run <- function(p, width, n) {
-  studies <- simulate_studies(draw_population(p), random_sets(length(n), p, width), n, scale = "study")
+  sets <- random_sets(length(n), p, width)
+  studies <- simulate_studies(draw_population(p), sets, n, scale = "study")
   heterogeneity(fit_graph(studies, NULL))$p_value < 0.05
 }
 

@@ -37,10 +37,11 @@ designs <- list(
   "6 panels of 21, n = 120" = list(panels(6, 30, 21), random_truth(30, 43), 120, 0),
   "4 windows of 15, n = 200" = list(windows(4, 30, 15), banded_truth(30, 43), 200, 0),
   "4 windows of 15, scattered edges" = list(windows(4, 30, 15), random_truth(30, 43), 200, 0),
-  "hubs, 5 panels of 32, n = 150" = list(panels(5, 40, 32), shaped_truth(40, "hub", hub_size = 5), 150, 0),
+  "hubs, 5 panels of 32, n = 150" =
+    list(panels(5, 40, 32), shaped_truth(40, "hub", hub_size = 5), 150, 0),
   "grid, 12 panels of 15, n = 60" = list(panels(12, 25, 15), shaped_truth(25, "grid"), 60, 0),
   "cycle, 8 panels of 9, n = 40 to 2,000, scatter" =
-    list(panels(8, 12, 9), shaped_truth(12, "cycle"), c(40, 60, 80, 100, 150, 200, 500, 2000), 1 / 60),
+    list(panels(8, 12, 9), shaped_truth(12, "cycle"), c(2:5, 8, 10, 25, 100) * 20, 1 / 60),
   "scale-free, 2 panels of 16, n = 500" =
     list(windows(2, 20, 16), shaped_truth(20, "scale-free", degree = 2), 500, 0)
 )

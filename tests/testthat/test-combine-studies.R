@@ -22,7 +22,7 @@ test_that("the joint search pools evidence that no study has alone", {
   expect_lte(compare_graphs(combine_studies(frames), simulate_graph(8, "chain"))$wrong_edges, 1)
 })
 
-test_that("large searches, on windows and on screened pairs, recover the graph at any thread count", {
+test_that("a search on windows and screened pairs recovers the graph at any thread count", {
   set.seed(3)
   truth <- simulate_graph(610, "chain")
   studies <- as_studies(chain_studies(list(1:400, 200:610), n = 150))
@@ -41,8 +41,13 @@ test_that("both methods honour force and forbid, and leave unobserved pairs alon
     fit <- combine_studies(frames, method, force = ~ x1:x4, forbid = ~ x2:x3)
     table <- edge_table(fit, all = TRUE)
     status <- setNames(table$status, paste(table$from, table$to))
-    expect_identical(unname(status[c("x1 x4", "x2 x3", "x1 x6")]), c("present", "absent", "unobserved"))
-    expect_error(combine_studies(frames, method, force = ~ x1:x6), class = "ggmcombine_error_unobserved")
+    expect_identical(
+      unname(status[c("x1 x4", "x2 x3", "x1 x6")]), c("present", "absent", "unobserved")
+    )
+    expect_error(
+      combine_studies(frames, method, force = ~ x1:x6),
+      class = "ggmcombine_error_unobserved"
+    )
   }
 })
 
@@ -81,7 +86,7 @@ test_that("a study does not vote on a cell that it left out", {
 test_that("arguments of the composition are refused for the joint search", {
   set.seed(8)
   frames <- chain_studies()
-  expect_error(combine_studies(frames, "joint", select_stepwise), class = "ggmcombine_error_argument")
+  expect_error(combine_studies(frames, "joint", select_sin), class = "ggmcombine_error_argument")
   expect_error(combine_studies(frames, ebic_gama = 1), class = "ggmcombine_error_argument")
   expect_error(combine_studies(frames, select = "mean"), class = "ggmcombine_error_argument")
 })

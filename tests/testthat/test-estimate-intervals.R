@@ -20,9 +20,10 @@ test_that("errors from windows are close to those from the whole information", {
 test_that("random effects widen the intervals of studies that disagree", {
   set.seed(3)
   frames <- chain_studies(rep(list(1:5), 8), n = 1000, tau = 0.02)
-  errors <- function(effects) sqrt(diag(vcov(fit_graph(frames, simulate_graph(5, "chain"), effects))))
+  chain <- simulate_graph(5, "chain")
+  errors <- function(effects) unname(sqrt(diag(vcov(fit_graph(frames, chain, effects)))))
   tau <- heterogeneity(fit_graph(frames, NULL))$tau
-  expect_equal(unname(errors("random") / errors("fixed")), rep(sqrt(1 + 1000 * tau), 4), tolerance = 1e-5)
+  expect_equal(errors("random") / errors("fixed"), rep(sqrt(1 + 1000 * tau), 4), tolerance = 1e-5)
 })
 
 test_that("a penalised estimate has no intervals", {

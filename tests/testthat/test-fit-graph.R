@@ -89,8 +89,9 @@ test_that("a wide fit, on sparse factors, is a stationary point of the plain lik
     own <- names(frames[[k]])
     scatter <- cov.wt(frames[[k]], method = "ML")$cov / tcrossprod(fit$study_sd[[k]])
     inverse <- solve(sigma[own, own])
-    slope[own, own] <- slope[own, own] + nrow(frames[[k]]) * (inverse %*% scatter %*% inverse - inverse)
-    if (k < 3) expect_equal(unname(diag(inverse %*% scatter)), rep(1, length(own)), tolerance = 1e-7)
+    excess <- inverse %*% scatter %*% inverse - inverse
+    slope[own, own] <- slope[own, own] + nrow(frames[[k]]) * excess
+    if (k < 3) expect_lt(max(abs(diag(inverse %*% scatter) - 1)), 1e-7)
   }
   free <- adjacency_matrix(fit) != 0 | diag(250) == 1
   expect_lt(max(abs((sigma %*% slope %*% sigma)[free])), 1e-3)
@@ -100,13 +101,15 @@ test_that("unreported cells are those that the model explains best, and cost a d
   set.seed(5)
   whole <- lapply(1:3, function(k) cor(chain_rows(300, 4)))
   gapped <- whole[[3]]
-  gapped[cbind(c(1, 3, 2, 4), c(3, 1, 4, 2))] <- NA
+  cells <- cbind(c(1, 3, 2, 4), c(3, 1, 4, 2))
+  gapped[cells] <- NA
   fit_with <- function(third) {
     studies <- suppressMessages(as_studies(c(whole[1:2], list(third)), n = rep(300, 3)))
     fit_graph(studies, complete_graph(studies), effects = "fixed")
   }
-  filled <- function(cells) replace(gapped, cbind(c(1, 3, 2, 4), c(3, 1, 4, 2)), rep(cells, each = 2))
-  best <- optim(c(0.25, 0.25), function(cells) deviance(fit_with(filled(cells))), control = list(reltol = 1e-12))
+  filled <- function(values) replace(gapped, cells, rep(values, each = 2))
+  deviance_at <- function(values) deviance(fit_with(filled(values)))
+  best <- optim(c(0.25, 0.25), deviance_at, control = list(reltol = 1e-12))
   fit <- fit_with(gapped)
   expect_equal(deviance(fit), best$value, tolerance = 1e-6)
   expect_equal(coef(fit), coef(fit_with(filled(best$par))), tolerance = 1e-4)

@@ -56,6 +56,6 @@ test_that("there is no test without a shared pair", {
   set.seed(5)
   for (sets in list(list(1:4), list(1:3, 3:5))) {
     test <- heterogeneity(combine_studies(chain_studies(sets)))
-    expect_identical(unclass(test)[c("df", "p_value", "tau")], list(df = 0, p_value = NA_real_, tau = 0))
+    expect_identical(c(test$df, test$p_value, test$tau), c(0, NA, 0))
   }
 })

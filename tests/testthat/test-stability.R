@@ -11,9 +11,10 @@ test_that("the bootstrap from matrices alone spreads as the standard errors say"
 test_that("the bootstrap repeats the selection, for every kind of fit, and a seed fixes it", {
   set.seed(2)
   rows <- chain_rows(300, 5)
+  frames <- chain_studies(n = 1000)
   fits <- list(
-    select_stepwise(rows, forbid = ~ x1:x2), combine_studies(chain_studies(), forbid = ~ x1:x2),
-    combine_studies(chain_studies(), "compose", forbid = ~ x1:x2),
+    select_stepwise(rows, forbid = ~ x1:x2), combine_studies(frames, forbid = ~ x1:x2),
+    combine_studies(frames, "compose", forbid = ~ x1:x2),
     combine_studies(split_study(rows, list(1:3, 3:5)), forbid = ~ x1:x2)
   )
   for (fit in fits) {

@@ -161,10 +161,10 @@ EdgeUncertainty windowed_uncertainty(const FittedModel& model, const std::vector
 }  // namespace
 
 EdgeUncertainty edge_uncertainty(const FittedModel& model, const std::vector<Edge>& additions,
-                                  int exact_limit, const Runtime& runtime) {
+                                 int exact_limit, const Runtime& runtime) {
   const Index parameters = model.precision.diagonal.size() + model.precision.values.size();
   return parameters <= exact_limit ? exact_uncertainty(model, additions, runtime)
-                                            : windowed_uncertainty(model, additions, runtime);
+                                   : windowed_uncertainty(model, additions, runtime);
 }
 
 Matrix correlation_covariance(const FittedModel& model, const Runtime& runtime) {

@@ -34,7 +34,7 @@ struct FittedModel {
 // Exact up to `exact_limit` variables and edges together. Above, each pair is judged in a window
 // that holds its ends and their strongest neighbours, as if the rest of K were known.
 EdgeUncertainty edge_uncertainty(const FittedModel& model, const std::vector<Edge>& additions,
-                                  int exact_limit, const Runtime& runtime);
+                                 int exact_limit, const Runtime& runtime);
 
 // The whole covariance matrix of the edges' partial correlations, at any size; NaN if they are not
 // identified.

@@ -88,8 +88,9 @@ std::vector<Move> promising_moves(const JointProblem& problem, const JointFit& f
   std::vector<Edge> pairs;
   pairs.reserve(additions.size());
   for (const Addition& addition : additions) pairs.push_back(candidates.edges[addition.candidate]);
-  const EdgeUncertainty uncertainty = edge_uncertainty(
-      {fit.precision, fit.likelihood->covariance(), problem.designs()}, pairs, small_model_limit(problem.size), problem.runtime);
+  const EdgeUncertainty uncertainty =
+      edge_uncertainty({fit.precision, fit.likelihood->covariance(), problem.designs()}, pairs,
+                       small_model_limit(problem.size), problem.runtime);
   std::vector<Move> moves;
   add_deletions(fit.precision, uncertainty.correlation_variances, candidates, moves);
   for (int k = 0; k < count_of(additions); ++k) {

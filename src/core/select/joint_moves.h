@@ -12,7 +12,9 @@ namespace ggm {
 
 // Up to this many variables and edges together, moves are ranked on the whole information matrix.
 // Few variables make that cheap, and their dense graphs suit windows least.
-inline int small_model_limit(int size) { return size <= kFewVariables ? kDenseParameterLimit : 400; }
+inline int small_model_limit(int size) {
+  return size <= kFewVariables ? kDenseParameterLimit : 400;
+}
 
 // The pairs that the search may add or delete.
 struct Candidates {

@@ -47,7 +47,8 @@ class JointSearch {
     for (; count_of(batch) > 1; batch.resize(batch.size() / 2)) {
       if (try_moves(batch)) return true;
     }
-    const bool small = problem_.size + count_of(precision().edges) <= small_model_limit(problem_.size);
+    const bool small =
+        problem_.size + count_of(precision().edges) <= small_model_limit(problem_.size);
     const int trials = std::min(count_of(moves), small ? kManyTrials : kFewTrials);
     return std::any_of(moves.begin(), moves.begin() + trials,
                        [&](const Move& move) { return try_moves({move}); });
