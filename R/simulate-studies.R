@@ -4,7 +4,7 @@
 #' variables. For the same individuals seen through several sets, draw one sample and use
 #' [split_study()].
 #'
-#' Each sample holds at most 500 million values.
+#' The samples together hold at most 500 million values.
 #'
 #' @param sigma A positive definite covariance matrix. Without names, its variables are `V1`, `V2`
 #'   and so on.
@@ -28,9 +28,9 @@
 simulate_studies <- function(sigma, sets, n, tau = 0, scale = c("common", "study"), ...) {
   check_no_dots(...)
   sigma <- as_population(sigma)
-  sets <- as_position_sets(sets, colnames(sigma))
-  check_sample_sizes(n, sets)
-  check_tau(tau, sets)
+  sets <- as_variable_sets(sets, colnames(sigma))
+  check_sample_sizes(n, sets, lengths(sets))
+  check_tau(tau, max(lengths(sets)))
   scale <- match_choice(scale)
   Map(function(set, n) {
     rows <- draw_rows(n, scatter_factor(population_factor(sigma, set), tau))
@@ -48,7 +48,7 @@ as_population <- function(sigma) {
   sigma
 }
 
-as_position_sets <- function(sets, variables) {
+as_variable_sets <- function(sets, variables) {
   if (!is.list(sets) || length(sets) == 0) abort_argument(sets, "sets", "a list of variable sets")
   labels <- rlang::names2(sets)
   defaults <- if (length(sets) <= 26) letters[seq_along(sets)] else paste0("s", seq_along(sets))
@@ -56,38 +56,30 @@ as_position_sets <- function(sets, variables) {
   if (anyDuplicated(labels)) {
     abort_ggm("argument", "{.arg sets} repeats the name {.val {labels[duplicated(labels)][1]}}.")
   }
-  stats::setNames(lapply(sets, set_positions, variables), labels)
+  stats::setNames(lapply(sets, set_variables, variables), labels)
 }
 
-set_positions <- function(set, variables) {
-  if (is.character(set)) set <- match_variables(set, variables, "sets")
-  if (!is.numeric(set) || length(set) == 0 || !all(set %in% seq_along(variables))) {
-    abort_argument(set, "sets", paste("names, or positions from 1 to", length(variables)))
-  }
-  unique(as.integer(set))
-}
-
-check_sample_sizes <- function(n, sets) {
+# `widths` is how many variables each sample has.
+check_sample_sizes <- function(n, sets, widths) {
   if (!is.numeric(n) || !length(n) %in% c(1L, length(sets))) {
     abort_argument(n, "n", paste("one number, or one for each of the", length(sets), "sets"))
   }
-  for (size in n) check_count(size, min = 3, arg = "n")
-  values <- max(as.numeric(n) * lengths(sets))
-  check_size(values, 5e8, "A simulated sample", "Use a smaller `n`.", "values")
+  for (size in n) check_count(size, min = fewest_rows, arg = "n")
+  values <- sum(as.numeric(n) * widths)
+  check_size(values, 5e8, "One draw of the studies", "Use a smaller `n`.", "values")
 }
 
-check_tau <- function(tau, sets) {
+check_tau <- function(tau, largest) {
   check_number(tau, min = 0)
-  largest <- max(lengths(sets))
   if (tau * largest > 1) {
     abort_ggm("argument", c(
-      "{.arg tau} is too large for a set of {largest} variables.",
+      "{.arg tau} is too large for {largest} variables.",
       i = "Use at most 1 / {largest}, so that each study's covariance has an inverse."
     ))
   }
 }
 
-# The lower Cholesky factor of the covariance of the variables at positions `set`.
+# The lower Cholesky factor of the covariance of the variables in `set`.
 population_factor <- function(sigma, set) {
   cpp_lower_factor(sigma[set, set, drop = FALSE], native_runtime()) %||% abort_ggm("argument", c(
     "{.arg sigma} must be positive definite.",
