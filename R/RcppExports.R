@@ -121,6 +121,14 @@ cpp_tcrossprod <- function(a, b, runtime) {
     .Call(`_ggmcombine_cpp_tcrossprod`, a, b, runtime)
 }
 
+cpp_search_each_run <- function(rows, runs, view, search, runtime) {
+    .Call(`_ggmcombine_cpp_search_each_run`, rows, runs, view, search, runtime)
+}
+
+cpp_score_each_run <- function(rows, target, selections, runtime) {
+    .Call(`_ggmcombine_cpp_score_each_run`, rows, target, selections, runtime)
+}
+
 cpp_sparse_inverse <- function(matrix, runtime) {
     .Call(`_ggmcombine_cpp_sparse_inverse`, matrix, runtime)
 }

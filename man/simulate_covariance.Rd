@@ -6,9 +6,10 @@
 \usage{
 simulate_covariance(
   graph,
-  strength = c(0.2, 0.35),
+  strength = NULL,
   negative = 0.5,
   variance = 1,
+  method = c("partial", "completion"),
   ...
 )
 }
@@ -16,11 +17,15 @@ simulate_covariance(
 \item{graph}{A graph, in any form that \code{\link[=ggm_graph]{ggm_graph()}} takes.}
 
 \item{strength}{One number between 0 and 1, or two that bound a uniform draw: the absolute
-partial correlations of the edges.}
+partial correlations of the edges, by default 0.2 to 0.35. For a completion it is one number,
+the correlation of the edges, by default 0.6.}
 
-\item{negative}{A number from 0 to 1: the probability that a partial correlation is negative.}
+\item{negative}{A number from 0 to 1: the probability that a partial correlation is negative.
+A completion does not take it.}
 
 \item{variance}{A positive number: the variance of every variable.}
+
+\item{method}{A string: \code{"partial"} or \code{"completion"}.}
 
 \item{...}{Must be empty.}
 }
@@ -31,19 +36,27 @@ A positive definite matrix, named by the nodes.
 Makes a covariance matrix whose inverse is zero exactly off the edges of a graph.
 }
 \details{
-The method draws a partial correlation for each edge. A node with many neighbours can't be tied
+\code{"partial"} draws a partial correlation for each edge. A node with many neighbours can't be tied
 strongly to them all, so where the draws make no well-conditioned matrix (the least eigenvalue of
 the scaled inverse must exceed 0.05), all are shrunk by one factor, which a message gives.
 
-The result is dense, and the limit is 15,000 variables.
+\code{"completion"} is the construction of Massa and Chiogna, and is not random. It gives every edge
+one positive correlation, and fills in the rest so as to maximise the determinant.
+
+The result is dense, and the limit is 10,000 variables.
 }
 \examples{
 set.seed(1)
 sigma <- simulate_covariance(simulate_graph(5, "cycle"))
 round(solve(sigma), 2)
+simulate_covariance(simulate_graph(4, "cycle"), variance = 2, method = "completion")
 }
 \seealso{
 Other simulation: 
+\code{\link{best_penalty}()},
+\code{\link{paper_scenario}()},
+\code{\link{paper_tables}()},
+\code{\link{simulate_combination}()},
 \code{\link{simulate_graph}()},
 \code{\link{simulate_studies}()}
 }

@@ -52,6 +52,10 @@ simulate_graph(50, "scale-free", degree = 2)
 }
 \seealso{
 Other simulation: 
+\code{\link{best_penalty}()},
+\code{\link{paper_scenario}()},
+\code{\link{paper_tables}()},
+\code{\link{simulate_combination}()},
 \code{\link{simulate_covariance}()},
 \code{\link{simulate_studies}()}
 }

@@ -33,7 +33,7 @@ variables. For the same individuals seen through several sets, draw one sample a
 \code{\link[=split_study]{split_study()}}.
 }
 \details{
-Each sample holds at most 500 million values.
+The samples together hold at most 500 million values.
 }
 \examples{
 set.seed(1)
@@ -43,6 +43,10 @@ head(studies$south)
 }
 \seealso{
 Other simulation: 
+\code{\link{best_penalty}()},
+\code{\link{paper_scenario}()},
+\code{\link{paper_tables}()},
+\code{\link{simulate_combination}()},
 \code{\link{simulate_covariance}()},
 \code{\link{simulate_graph}()}
 }

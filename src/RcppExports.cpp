@@ -371,6 +371,33 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_search_each_run
+Rcpp::List cpp_search_each_run(const Rcpp::NumericMatrix& rows, int runs, const Rcpp::List& view, const Rcpp::List& search, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_search_each_run(SEXP rowsSEXP, SEXP runsSEXP, SEXP viewSEXP, SEXP searchSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type runs(runsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type view(viewSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type search(searchSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_search_each_run(rows, runs, view, search, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_score_each_run
+Rcpp::NumericMatrix cpp_score_each_run(const Rcpp::NumericMatrix& rows, const Rcpp::List& target, const Rcpp::List& selections, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_score_each_run(SEXP rowsSEXP, SEXP targetSEXP, SEXP selectionsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type target(targetSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type selections(selectionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_score_each_run(rows, target, selections, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_sparse_inverse
 Rcpp::RObject cpp_sparse_inverse(const Rcpp::List& matrix, const Rcpp::List& runtime);
 RcppExport SEXP _ggmcombine_cpp_sparse_inverse(SEXP matrixSEXP, SEXP runtimeSEXP) {
@@ -496,6 +523,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_stepwise", (DL_FUNC) &_ggmcombine_cpp_stepwise, 7},
     {"_ggmcombine_cpp_lower_factor", (DL_FUNC) &_ggmcombine_cpp_lower_factor, 2},
     {"_ggmcombine_cpp_tcrossprod", (DL_FUNC) &_ggmcombine_cpp_tcrossprod, 3},
+    {"_ggmcombine_cpp_search_each_run", (DL_FUNC) &_ggmcombine_cpp_search_each_run, 5},
+    {"_ggmcombine_cpp_score_each_run", (DL_FUNC) &_ggmcombine_cpp_score_each_run, 4},
     {"_ggmcombine_cpp_sparse_inverse", (DL_FUNC) &_ggmcombine_cpp_sparse_inverse, 2},
     {"_ggmcombine_cpp_sparse_solve", (DL_FUNC) &_ggmcombine_cpp_sparse_solve, 3},
     {"_ggmcombine_cpp_read_matrix", (DL_FUNC) &_ggmcombine_cpp_read_matrix, 2},

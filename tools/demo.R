@@ -1,0 +1,14 @@
+# Installs what is missing and the package, combines 34 published studies, and draws the network.
+# Usage, from the package root: Rscript tools/demo.R [picture.png]
+
+source("tools/checkout.R")
+install_requirements()
+install_checkout()
+
+library(ggmcombine)
+fit <- combine_studies(as_studies(cooke16, indefinite = "drop"))
+print(fit)
+
+picture <- c(commandArgs(trailingOnly = TRUE), "demo.png")[1]
+ggplot2::ggsave(picture, plot(fit), width = 7, height = 5.5, dpi = 150)
+cat("\nThe plot is in ", normalizePath(picture), ".\n", sep = "")
