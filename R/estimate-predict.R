@@ -97,8 +97,8 @@ inform_assumed_units <- function(variables, units, given) {
   deviations <- variables[given & units$centred & !units$standardised]
   if (length(scores) > 0) {
     inform_ggm("units", c(
-      "Reading {.val {few(scores)}} as standard scores, with mean 0 and variance 1.",
-      i = "{.arg study} gives the units of what a study measured, unless it is in normal scores."
+      "Reading {.val {few(scores)}} as {?a standard score/standard scores}: mean 0, variance 1.",
+      i = "See {.code ?predict.ggm_estimate} for values in a study's own units."
     ))
   }
   if (length(deviations) > 0) {

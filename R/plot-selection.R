@@ -30,16 +30,19 @@ plot_trace <- function(x, ...) {
   check_no_dots(...)
   trace <- x$trace
   trace$chain <- factor(trace$chain)
+  trace$best <- stats::ave(trace$log_posterior, trace$chain, FUN = cummax)
   # The climb from the first graph would flatten the part where the chains differ.
   settled <- trace$log_posterior[trace$iteration >= stats::quantile(trace$iteration, 0.1)]
   ggplot2::ggplot(trace, aes(.data$iteration, .data$log_posterior, colour = .data$chain)) +
-    ggplot2::geom_line(linewidth = 0.4, alpha = 0.8) +
+    ggplot2::geom_line(linewidth = 0.25, alpha = 0.4) +
+    ggplot2::geom_step(aes(y = .data$best), linewidth = 0.9) +
     ggplot2::scale_colour_viridis_d("Chain", end = 0.85) +
     ggplot2::scale_x_continuous(labels = format_count) +
     ggplot2::coord_cartesian(ylim = c(min(settled), max(trace$log_posterior))) +
     plot_theme() +
     plot_titles(
-      "Trace of the search", "Chains that have found the same region end at the same height.",
+      "Trace of the search",
+      "Thick lines are each chain's best so far: they meet when the chains find equally good graphs.",
       x = "Iteration", y = "Log posterior, up to a constant"
     )
 }
