@@ -86,8 +86,8 @@ forest_subtitle <- function(controls, evidence, partial) {
   c(
     sprintf("Holding fixed the pair's neighbours: %s.", list_some(clip_names(controls))),
     if (!all(evidence$complete)) {
-      "A study that can hold only some estimates another quantity: compare it with its cross,
-      the combined model's value for that quantity."
+      "A study that holds only some fixed estimates another quantity, whose combined value is its
+      cross."
     }
   )
 }

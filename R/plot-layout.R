@@ -1,7 +1,7 @@
 #' Positions for the nodes of a network
 #'
 #' The layout that `plot()` uses. Pass it as `layout` to draw several networks alike, or move nodes
-#' by editing it. It depends on the graph alone, and leaves R's random stream as it was.
+#' by editing it. It is the same on every call, and leaves R's random stream as it was.
 #'
 #' @param x A graph or an estimate.
 #' @param ... Must be empty.
@@ -14,7 +14,7 @@ network_layout <- function(x, ...) {
   check_no_dots(...)
   graph <- as_graph(x)
   size <- length(graph$nodes)
-  withr::local_seed(1L, .rng_kind = "Mersenne-Twister")
+  withr::local_seed(1L)
   network <- plain_igraph(graph$edges, size)
   positions <- if (size <= 8L) circle_layout(network) else component_layout(network)
   positions <- unit_square(positions)

@@ -30,7 +30,6 @@ plot_trace <- function(x, ...) {
   check_no_dots(...)
   trace <- x$trace
   trace$chain <- factor(trace$chain)
-  trace$best <- stats::ave(trace$log_posterior, trace$chain, FUN = cummax)
   # The climb from the first graph would flatten the part where the chains differ.
   settled <- trace$log_posterior[trace$iteration >= stats::quantile(trace$iteration, 0.1)]
   ggplot2::ggplot(trace, aes(.data$iteration, .data$log_posterior, colour = .data$chain)) +
@@ -42,7 +41,7 @@ plot_trace <- function(x, ...) {
     plot_theme() +
     plot_titles(
       "Trace of the search",
-      "Thick lines are each chain's best so far: they meet when the chains find equally good graphs.",
+      "Thick lines are each chain's best so far. They meet when the chains agree.",
       x = "Iteration", y = "Log posterior, up to a constant"
     )
 }

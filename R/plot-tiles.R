@@ -65,24 +65,23 @@ filled_in_marks <- function(unobserved, size) {
   }
 }
 
-plot_coverage <- function(x, ...) {
+#' @rdname plot.ggm_estimate
+#' @export
+plot.ggm_studies <- function(x, ...) {
   check_no_dots(...)
-  variables <- x$graph$nodes
-  measured <- t(studies_incidence(x$studies))
+  variables <- studies_variables(x)
+  measured <- t(studies_incidence(x))
   # Like patterns side by side, so that the blocks show at any size.
   columns <- do.call(order, unname(split(!measured, row(measured))))
   measured <- measured[, columns, drop = FALSE]
   rows <- order(-rowSums(measured), max.col(measured, "first"))
   cells <- matrix_cells(measured[rows, , drop = FALSE])
-  labels <- sprintf("%s: %s", clip_studies(names(x$studies), 20L), format_count(study_rows_each(x)))
+  labels <- sprintf("%s: %s", clip_studies(names(x), 20L), format_count(study_rows_each(x)))
   tile_plot(cells, labels[rows], variables[columns]) +
     ggplot2::scale_fill_manual(
       NULL,
       values = c("TRUE" = plot_colours[["positive"]], "FALSE" = plot_colours[["faint"]]),
       breaks = c("TRUE", "FALSE"), labels = c("measured", "not measured")
     ) +
-    plot_titles(
-      "Which study measured which variable",
-      caption = describe_unobserved(x), x = "Variable", y = "Study and its size"
-    )
+    plot_titles("Which study measured which variable", x = "Variable", y = "Study and its size")
 }

@@ -1,9 +1,11 @@
-plot_heterogeneity <- function(x, ...) {
+#' @rdname plot.ggm_estimate
+#' @export
+plot.ggm_heterogeneity <- function(x, ...) {
   check_no_dots(...)
-  share <- heterogeneity(x)$share
+  share <- x$share
   if (!any(share > 0)) {
     abort_ggm("argument", c(
-      "The fit has no heterogeneity to plot.",
+      "There is no heterogeneity to plot.",
       i = "That needs independent studies with a pair of variables in common."
     ))
   }
@@ -13,9 +15,10 @@ plot_heterogeneity <- function(x, ...) {
     ggplot2::geom_col(orientation = "y", fill = plot_colours[["positive"]], width = 0.7) +
     ggplot2::scale_x_continuous(labels = function(share) paste0(100 * share, "%")) +
     plot_theme() +
-    name_axis("y", clip_studies(names(x$studies)[shown], 28L)) +
+    name_axis("y", clip_studies(names(share)[shown], 28L)) +
     plot_titles(
-      "Each study's share of the heterogeneity", paste("Agreement:", describe_agreement(x)),
+      "Each study's share of the heterogeneity",
+      paste("The test that the studies agree gives", format_p_value(x$p_value)),
       caption = c(
         if (length(shown) < length(share)) sprintf("The %d largest shares.", length(shown)),
         "A study with more individuals or more variables tends to have a larger share."

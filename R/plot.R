@@ -48,7 +48,8 @@
 #' A network draws its 5,000 strongest edges, and dots up to 30 unobserved pairs; its caption counts
 #' the rest. An axis names up to 50 items. `"matrix"` takes at most 2,000 variables.
 #'
-#' @param x A graph or an estimate.
+#' @param x A graph or an estimate. A result of [as_studies()] gives the `"coverage"` plot, and one
+#'   of [heterogeneity()] the `"heterogeneity"` plot.
 #' @param type A string from the table below, or `NULL` for the default.
 #' @param ... The type's own arguments, by name.
 #' @return A ggplot object.
@@ -78,8 +79,9 @@ available_plots <- function(x) {
   by_class <- list(
     ggm_estimate = list(matrix = plot_matrix),
     ggm_combination = list(
-      studies = plot_studies, coverage = plot_coverage, forest = plot_forest,
-      heterogeneity = plot_heterogeneity
+      studies = plot_studies, forest = plot_forest,
+      coverage = function(x, ...) plot.ggm_studies(x$studies, ...),
+      heterogeneity = function(x, ...) plot(heterogeneity(x), ...)
     ),
     ggm_path = list(path = plot_path),
     ggm_fincs = list(inclusion = plot_inclusion, trace = plot_trace),

@@ -14,8 +14,8 @@ strongest_edges <- function(x) {
   order(-abs(edge_partial_correlations(x$precision)))
 }
 
-study_rows_each <- function(x) {
-  vapply(x$studies, function(study) as.numeric(study$rows), 0, USE.NAMES = FALSE)
+study_rows_each <- function(studies) {
+  vapply(studies, function(study) as.numeric(study$rows), 0, USE.NAMES = FALSE)
 }
 
 study_widths <- function(x) {
@@ -53,11 +53,9 @@ describe_studies <- function(x) {
   if (!is.null(parent)) {
     return(paste(count_of(length(x$studies), "set"), "of variables on", describe_sample(parent)))
   }
-  rows <- study_rows_each(x)
-  sprintf(
-    "%s, with %s (%s each)",
-    format_count(length(rows)), count_of(sum(rows), "individual"), format_range(rows)
-  )
+  rows <- study_rows_each(x$studies)
+  each <- if (length(rows) > 1L) sprintf(" (%s each)", format_range(rows))
+  paste0(format_count(length(rows)), ", with ", count_of(sum(rows), "individual"), each)
 }
 
 describe_overlap <- function(x) {

@@ -37,7 +37,7 @@ summary.ggm_estimate <- function(object, ...) {
 
 study_table <- function(x) {
   table <- data.frame(
-    study = names(x$studies), variables = study_widths(x), n = study_rows_each(x),
+    study = names(x$studies), variables = study_widths(x), n = study_rows_each(x$studies),
     effective_n = unname(x$sizes), share = unname(heterogeneity(x)$share)
   )
   data.frame(table[order(-table$share), ], row.names = NULL)

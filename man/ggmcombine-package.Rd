@@ -6,10 +6,74 @@
 \alias{ggmcombine-package}
 \title{ggmcombine: Select Gaussian Graphical Models and Combine Them Across Studies}
 \description{
-Estimates one network of conditional dependences and one covariance matrix from several studies that measured partly overlapping variables, given as observations or as published correlation matrices. Selects the graph on the likelihood of all studies at once, allowing for heterogeneity, or selects a graph in each study and joins the graphs. Selectors include stepwise and exhaustive search, the graphical lasso and its adaptive form, neighbourhood selection, simultaneous tests, and feature-inclusion stochastic search among decomposable graphs.
+One network of conditional dependences, and one covariance matrix, from several studies that
+measured partly overlapping variables. Start with \code{\link[=combine_studies]{combine_studies()}} and
+\code{vignette("ggmcombine")}.
+}
+\section{Functions by task}{
+\tabular{ll}{
+   To \tab Use \cr
+   Read one study \tab \code{\link[=study]{study()}} \cr
+   Read several studies \tab \code{\link[=as_studies]{as_studies()}}, \code{\link[=split_study]{split_study()}} \cr
+   Combine studies \tab \code{\link[=combine_studies]{combine_studies()}} \cr
+   Join graphs alone \tab \code{\link[=combine_graphs]{combine_graphs()}}, \code{\link[=check_combination]{check_combination()}} \cr
+   Fit a given graph \tab \code{\link[=fit_graph]{fit_graph()}} \cr
+   Search among graphs \tab \code{\link[=select_stepwise]{select_stepwise()}}, \code{\link[=select_exhaustive]{select_exhaustive()}} \cr
+   Select by tests \tab \code{\link[=select_sin]{select_sin()}}, \code{\link[=select_edwards_havranek]{select_edwards_havranek()}} \cr
+   Select by a penalty \tab \code{\link[=select_glasso]{select_glasso()}}, \code{\link[=select_adaptive_glasso]{select_adaptive_glasso()}}, \code{\link[=select_neighbourhood]{select_neighbourhood()}} \cr
+   Search by posterior \tab \code{\link[=select_fincs]{select_fincs()}}, \code{\link[=top_graphs]{top_graphs()}}, \code{\link[=inclusion_probabilities]{inclusion_probabilities()}} \cr
+   Average over graphs \tab \code{\link[=averaged_precision]{averaged_precision()}} \cr
+   Use a graph's posterior \tab \code{\link[=log_marginal_likelihood]{log_marginal_likelihood()}}, \code{\link[=posterior_mean]{posterior_mean()}}, \code{\link[=posterior_draws]{posterior_draws()}} \cr
+   Read the edges \tab \code{\link[=edge_table]{edge_table()}}, \code{\link[=adjacency_matrix]{adjacency_matrix()}}, \code{\link[=partial_correlations]{partial_correlations()}} \cr
+   Read the matrices \tab \code{\link[=covariance_matrix]{covariance_matrix()}}, \code{\link[=precision_matrix]{precision_matrix()}} \cr
+   Summarise \tab \link[=print.ggm_estimate]{print()}, \link[=summary.ggm_estimate]{summary()} \cr
+   Plot \tab \link[=plot.ggm_estimate]{plot()}, \code{\link[=network_layout]{network_layout()}} \cr
+   Ask whether studies agree \tab \code{\link[=heterogeneity]{heterogeneity()}}, \code{\link[=leave_one_out]{leave_one_out()}} \cr
+   Measure uncertainty \tab \link[=confint.ggm_estimate]{confint()}, \code{\link[=bootstrap_edges]{bootstrap_edges()}} \cr
+   Compare fits \tab \link[=logLik.ggm_estimate]{logLik()}, \link[=anova.ggm_estimate]{anova()} \cr
+   Use a fit \tab \link[=predict.ggm_estimate]{predict()}, \link[=simulate.ggm_estimate]{simulate()} \cr
+   Hand over to other tools \tab \link[=estimate_conversions]{coef(), tidy(), glance(), as.igraph()} \cr
+   Make and compare graphs \tab \code{\link[=ggm_graph]{ggm_graph()}}, \code{\link[=compare_graphs]{compare_graphs()}} \cr
+   Decompose a graph \tab \code{\link[=is_decomposable]{is_decomposable()}}, \code{\link[=junction_tree]{junction_tree()}}, \code{\link[=triangulate_graph]{triangulate_graph()}} \cr
+   Take a graph's margins \tab \code{\link[=is_collapsible]{is_collapsible()}}, \code{\link[=marginal_graph]{marginal_graph()}} \cr
+   Simulate data \tab \code{\link[=simulate_graph]{simulate_graph()}}, \code{\link[=simulate_covariance]{simulate_covariance()}}, \code{\link[=simulate_studies]{simulate_studies()}} \cr
+   Run a simulation study \tab \code{\link[=simulate_combination]{simulate_combination()}}, \code{\link[=best_penalty]{best_penalty()}} \cr
+   Rerun Massa and Chiogna \tab \code{\link[=paper_scenario]{paper_scenario()}}, \code{\link[=paper_tables]{paper_tables()}} \cr
+   Try real data \tab \link{cooke16}, \link{khan_genes} \cr
+}
+}
+
+\section{Threads and workers}{
+
+
+\code{options(ggmcombine.threads = )} sets the threads of the compiled code, by default 2. Resamples
+and simulation runs go through the future framework, so \code{\link[future:plan]{future::plan()}} decides where they run.
+\code{\link[=set.seed]{set.seed()}} fixes a result at any number of threads and under any plan.
+}
+
+\section{Progress}{
+
+
+Long calls report through progressr. Run \code{progressr::handlers(global = TRUE)} once to see
+progress bars, or wrap one call in \code{\link[progressr:with_progress]{progressr::with_progress()}}.
+}
+
+\section{Conditions}{
+
+
+Errors, warnings and messages inherit from \code{ggmcombine_error}, \code{ggmcombine_warning} and
+\code{ggmcombine_message}. Each also has a class for its kind, such as \code{ggmcombine_error_indefinite},
+\code{ggmcombine_error_no_fit} or \code{ggmcombine_error_size_limit}. One that concerns a study or some
+variables names them in its message.
+}
+
+\examples{
+fit <- combine_studies(as_studies(cooke16, indefinite = "drop"))
+fit
+
+tryCatch(as_studies(cooke16), ggmcombine_error_indefinite = conditionMessage)
 }
 \author{
 \strong{Maintainer}: The ggmcombine authors \email{maintainers@users.noreply.ggmcombine.example}
 
 }
-\keyword{internal}

@@ -16,7 +16,7 @@ A matrix with a named row for each node and columns \code{x} and \code{y}, betwe
 }
 \description{
 The layout that \code{plot()} uses. Pass it as \code{layout} to draw several networks alike, or move nodes
-by editing it. It depends on the graph alone, and leaves R's random stream as it was.
+by editing it. It is the same on every call, and leaves R's random stream as it was.
 }
 \examples{
 layout <- network_layout(select_stepwise(swiss))
