@@ -49,8 +49,8 @@ row_means <- function(values, name) {
 describe_design <- function(x) {
   rows <- list_some(format_count(x$n), width = 30L)
   sprintf(
-    "%s of %s; %s", count_of(length(x$sets), "set"), count_of(length(x$truth$nodes), "variable"),
-    if (length(x$n) == 1L) paste("all see the same", rows, "rows") else paste("rows", rows)
+    "%s in %s; %s", count_of(length(x$truth$nodes), "variable"), count_of(length(x$sets), "set"),
+    sprintf(if (length(x$n) == 1L) "all see the same %s rows" else "samples of %s rows", rows)
   )
 }
 
