@@ -25,8 +25,8 @@ cpp_prime_pieces <- function(graph, runtime) {
     .Call(`_ggmcombine_cpp_prime_pieces`, graph, runtime)
 }
 
-cpp_triangulate <- function(graph, places, limit, runtime) {
-    .Call(`_ggmcombine_cpp_triangulate`, graph, places, limit, runtime)
+cpp_triangulate <- function(edges, order, limit, runtime) {
+    .Call(`_ggmcombine_cpp_triangulate`, edges, order, limit, runtime)
 }
 
 cpp_is_collapsible <- function(graph, kept) {

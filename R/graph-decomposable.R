@@ -43,9 +43,8 @@ junction_tree <- function(graph, ...) {
 triangulate_graph <- function(graph, ...) {
   check_no_dots(...)
   graph <- as_graph(graph, arg = "graph")
-  sorted <- as_graph(graph, sort(enc2utf8(graph$nodes), method = "radix"))
-  places <- match(sorted$nodes, graph$nodes)
-  filled <- cpp_triangulate(sorted, places, edge_count_limit, native_runtime())
+  by_name <- order(enc2utf8(graph$nodes), method = "radix")
+  filled <- cpp_triangulate(graph$edges, by_name, edge_count_limit, native_runtime())
   check_edge_count(filled$count)
   new_graph(graph$nodes, filled$edges)
 }
@@ -93,8 +92,8 @@ decomposable_start <- function(variables, constraints) {
   if (length(found$failed_nodes) > 0L) {
     abort_ggm("constraints", c(
       "No decomposable graph {if (found$proven) 'meets' else 'was found to meet'} the constraints.",
-      x = "The forced cycles among {.val {few(variables[found$failed_nodes])}} need a barred chord.",
-      i = "Force fewer edges, or forbid fewer; pairs never measured together are forbidden too."
+      x = "The forced cycles among {.val {few(variables[found$failed_nodes])}} need chords.",
+      i = "Force or forbid fewer edges. Pairs never measured together count as forbidden."
     ))
   }
   found$edges

@@ -8,7 +8,7 @@
 #' the inclusion probabilities lie too close to 0 and 1. They still rank the edges.
 #'
 #' @param x A result of [select_fincs()].
-#' @param n A whole number: the most graphs to list. No more than `top` of [select_fincs()] are kept.
+#' @param n A whole number: the most graphs to list. At most `top` of [select_fincs()] are kept.
 #' @inheritParams adjacency_matrix
 #' @return `inclusion_probabilities()` returns a symmetric matrix with the posterior probability of
 #'   each edge, and 0 on the diagonal.

@@ -50,9 +50,9 @@ fincs_variable_limit <- 5000L
 #'   `plot(x, type = "inclusion")` and `plot(x, type = "trace")` for pictures. It also has:
 #'   * `trace`: a data frame that follows each `chain`. At each recorded `iteration` it has the
 #'     `log_posterior` of the graph last resampled, and the `best` so far.
-#'   * `agreement`: how far two chains' inclusion probabilities overlap, on average, from 0 to 1: the
-#'     sum over edges of the smaller of the two, as a share of the sum of the larger. Under about
-#'     0.9 the chains have settled on different graphs. `NA` for one chain.
+#'   * `agreement`: the mean overlap of two chains' inclusion probabilities, from 0 to 1: the sum
+#'     over edges of the smaller of the two, as a share of the sum of the larger. Under about 0.9
+#'     the chains have settled on different graphs. `NA` for one chain.
 #'   * `stored`: the number of distinct graphs behind the probabilities.
 #' @references Scott, J. G. and Carvalho, C. M. (2008). Feature-inclusion stochastic search for
 #'   Gaussian graphical models. *Journal of Computational and Graphical Statistics* 17, 790-808.

@@ -19,7 +19,7 @@ top_graphs(x, n = 10, ...)
 
 \item{...}{Must be empty.}
 
-\item{n}{A whole number: the most graphs to list. No more than \code{top} of \code{\link[=select_fincs]{select_fincs()}} are kept.}
+\item{n}{A whole number: the most graphs to list. At most \code{top} of \code{\link[=select_fincs]{select_fincs()}} are kept.}
 }
 \value{
 \code{inclusion_probabilities()} returns a symmetric matrix with the posterior probability of

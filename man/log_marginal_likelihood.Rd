@@ -47,9 +47,9 @@ given that graph, under the prior that \code{\link[=select_fincs]{select_fincs()
 \details{
 Let \eqn{D} be the centred cross-products of the data and \eqn{\nu = n - 1}. The prior is
 \emph{fractional}: it spends the share \eqn{1 / \nu} of the likelihood, which gives the covariance a
-hyper-inverse Wishart distribution with 1 degree of freedom and scale \eqn{D / \nu}. The posterior
-is hyper-inverse Wishart with \eqn{\nu} degrees of freedom and scale \eqn{D}. There is nothing to
-tune, and the units of the variables change no comparison of graphs.
+hyper-inverse Wishart distribution with 1 degree of freedom and scale \eqn{D / \nu}. The
+posterior is hyper-inverse Wishart with \eqn{\nu} degrees of freedom and scale \eqn{D}. There is
+nothing to tune, and the units of the variables change no comparison of graphs.
 
 Each clique must have fewer variables than the study has rows. \code{posterior_mean()} takes at most
 10,000 variables, and \code{posterior_draws()} returns at most 100 million numbers.

@@ -52,9 +52,9 @@ An estimate of class \code{ggm_fincs}: the best graph, with its maximum-likeliho
 \itemize{
 \item \code{trace}: a data frame that follows each \code{chain}. At each recorded \code{iteration} it has the
 \code{log_posterior} of the graph last resampled, and the \code{best} so far.
-\item \code{agreement}: how far two chains' inclusion probabilities overlap, on average, from 0 to 1: the
-sum over edges of the smaller of the two, as a share of the sum of the larger. Under about
-0.9 the chains have settled on different graphs. \code{NA} for one chain.
+\item \code{agreement}: the mean overlap of two chains' inclusion probabilities, from 0 to 1: the sum
+over edges of the smaller of the two, as a share of the sum of the larger. Under about 0.9
+the chains have settled on different graphs. \code{NA} for one chain.
 \item \code{stored}: the number of distinct graphs behind the probabilities.
 }
 }

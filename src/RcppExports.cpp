@@ -83,15 +83,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_triangulate
-Rcpp::List cpp_triangulate(const Rcpp::List& graph, const Rcpp::IntegerVector& places, double limit, const Rcpp::List& runtime);
-RcppExport SEXP _ggmcombine_cpp_triangulate(SEXP graphSEXP, SEXP placesSEXP, SEXP limitSEXP, SEXP runtimeSEXP) {
+Rcpp::List cpp_triangulate(const Rcpp::IntegerMatrix& edges, const Rcpp::IntegerVector& order, double limit, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_triangulate(SEXP edgesSEXP, SEXP orderSEXP, SEXP limitSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type graph(graphSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type places(placesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type edges(edgesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type order(orderSEXP);
     Rcpp::traits::input_parameter< double >::type limit(limitSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_triangulate(graph, places, limit, runtime));
+    rcpp_result_gen = Rcpp::wrap(cpp_triangulate(edges, order, limit, runtime));
     return rcpp_result_gen;
 END_RCPP
 }

@@ -50,15 +50,17 @@ Rcpp::List cpp_prime_pieces(const Rcpp::List& graph, const Rcpp::List& runtime) 
                     graph["nodes"]);
 }
 
-// Node k of `graph` becomes `places[k]` in the result.
+// Ties between nodes break by their place in `order`.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_triangulate(const Rcpp::List& graph, const Rcpp::IntegerVector& places, double limit,
-                           const Rcpp::List& runtime) {
-  const ggm::JunctionTree tree =
-      ggm::minimal_triangulation(glue::graph_from(graph), glue::runtime_from(runtime));
+Rcpp::List cpp_triangulate(const Rcpp::IntegerMatrix& edges, const Rcpp::IntegerVector& order,
+                           double limit, const Rcpp::List& runtime) {
+  const std::vector<int> nodes = glue::indices_from(order);
+  const ggm::Graph graph(ggm::count_of(nodes),
+                         ggm::renumbered(glue::edges_from(edges), ggm::ranks_of(nodes)));
+  const ggm::JunctionTree tree = ggm::minimal_triangulation(graph, glue::runtime_from(runtime));
   const double count = tree.edge_count();
   if (count > limit) return counted_edges(count, {});
-  return counted_edges(count, ggm::renumbered(tree.edges(), glue::indices_from(places)));
+  return counted_edges(count, ggm::renumbered(tree.edges(), nodes));
 }
 
 // [[Rcpp::export(rng = false)]]

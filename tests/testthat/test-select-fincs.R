@@ -1,7 +1,7 @@
 expect_exact <- function(fit, exact) {
-  expect_equal(fit$graph$edges, exact$best)
-  expect_lt(max(abs(inclusion_probabilities(fit)[exact$pairs] - exact$inclusion)), 0.01)
-  expect_equal(top_graphs(fit, 3)$log_posterior, sort(exact$log_posterior, TRUE)[1:3])
+  testthat::expect_equal(fit$graph$edges, exact$best)
+  testthat::expect_lt(max(abs(inclusion_probabilities(fit)[exact$pairs] - exact$inclusion)), 0.01)
+  testthat::expect_equal(top_graphs(fit, 3)$log_posterior, sort(exact$log_posterior, TRUE)[1:3])
 }
 
 # Correlated enough that good graphs have many overlapping cliques.

@@ -56,14 +56,16 @@ void CliqueForest::for_each_removal(int node, const Visitor& visit) {
 }
 
 template <typename Found>
-bool CliqueForest::search_from(int node, const Found& found) {
+bool CliqueForest::search_from(int node, const std::vector<int>& neighbours, int least,
+                               const Found& found) {
   stack_.clear();
   for (const int origin : cliques_at_[node]) {
     for (const Link next : cliques_[origin].links) {
-      if (!holds(next.clique, node)) stack_.push_back({origin, origin, next.clique, origin, next});
+      if (next.shared < least || holds(next.clique, node)) continue;
+      stack_.push_back({origin, origin, next.clique, origin, next});
     }
   }
-  for (const int neighbour : graph_.neighbours(node)) marks_[neighbour] = 1;
+  for (const int neighbour : neighbours) marks_[neighbour] = 1;
   bool stopped = false;
   while (!stack_.empty() && !stopped) {
     const Path path = stack_.back();
@@ -72,22 +74,22 @@ bool CliqueForest::search_from(int node, const Found& found) {
     for (const int member : cliques_[path.clique].nodes) {
       if (marks_[member] != 0) common_.push_back(member);
     }
-    if (common_.empty()) continue;
+    if (count_of(common_) < least) continue;
     // Every separator on the path holds the common neighbours, so one of their size equals them.
     stopped = count_of(common_) == path.weak.shared && found(path);
     for (const Link next : cliques_[path.clique].links) {
-      if (next.clique == path.previous) continue;
+      if (next.shared < least || next.clique == path.previous) continue;
       const bool weaker = next.shared < path.weak.shared;
       stack_.push_back({path.origin, path.clique, next.clique,
                         weaker ? path.clique : path.weak_from, weaker ? next : path.weak});
     }
   }
-  for (const int neighbour : graph_.neighbours(node)) marks_[neighbour] = 0;
+  for (const int neighbour : neighbours) marks_[neighbour] = 0;
   return stopped;
 }
 
 void CliqueForest::for_each_addition(int node, const Visitor& visit) {
-  search_from(node, [&](const Path& path) {
+  search_from(node, graph_.neighbours(node), 1, [&](const Path& path) {
     for (const int partner : cliques_[path.clique].nodes) {
       if (marks_[partner] == 0 && !holds(path.previous, partner)) visit(partner, common_);
     }
@@ -108,7 +110,13 @@ bool CliqueForest::prepare_addition() {
     common_.clear();
     return true;
   }
-  return search_from(near_, [this](const Path& path) {
+  // Only cliques that hold all the common neighbours can lie on the path.
+  wanted_.clear();
+  for (const int neighbour : graph_.neighbours(near_)) {
+    if (graph_.has_edge(far_, neighbour)) wanted_.push_back(neighbour);
+  }
+  if (wanted_.empty()) return false;
+  return search_from(near_, wanted_, count_of(wanted_), [this](const Path& path) {
     path_ = path;
     return holds(path.clique, far_) && !holds(path.previous, far_);
   });

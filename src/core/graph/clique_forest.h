@@ -65,8 +65,9 @@ class CliqueForest {
   };
 
   // Calls found(path) for each clique whose new nodes can be joined to `node`, until it says stop.
+  // It keeps to cliques that hold at least `least` of these `neighbours` of the node.
   template <typename Found>
-  bool search_from(int node, const Found& found);
+  bool search_from(int node, const std::vector<int>& neighbours, int least, const Found& found);
   bool prepare_addition();
   bool prepare_removal();
   void add_edge();
@@ -96,6 +97,7 @@ class CliqueForest {
 
   // Workspaces. `marks_` is zero between calls.
   std::vector<int> marks_;
+  std::vector<int> wanted_;
   std::vector<Path> stack_;
   std::array<std::vector<int>, 2> sides_;
 };

@@ -18,50 +18,33 @@ namespace {
 // The edges that one clique needs, as a row of bits for each node that first appears in it.
 class NeededEdges {
  public:
-  // `places` holds kOutside for every node, and does again on return.
-  NeededEdges(const Graph& graph, const JunctionTree& tree, int clique,
-              const std::vector<int>& children, std::vector<int>& places)
-      : residual_(tree.residual(clique)),
-        size_(count_of(tree.cliques[clique])),
-        words_((size_ + kBits - 1) / kBits),
-        bits_(residual_.size() * words_) {
-    int place = 0;
-    for (const int node : residual_) places[node] = place++;
-    for (const int node : tree.separators[clique]) places[node] = place++;
-    for (const int node : residual_) {
-      set(row(places[node]), places[node]);
-      for (const int neighbour : graph.neighbours(node)) {
-        if (places[neighbour] != kOutside) set(row(places[node]), places[neighbour]);
-      }
-    }
-    for (const int child : children) join(tree.separators[child], places);
-    for (const int node : tree.cliques[clique]) places[node] = kOutside;
-  }
+  NeededEdges(const Graph& graph, const JunctionTree& tree)
+      : graph_(graph), tree_(tree), places_(graph.size(), kOutside) {}
 
   // Appends the clique's new nodes to `order`, least degree first. Returns whether an edge is
   // saved.
-  bool eliminate_into(std::vector<int>& order) {
-    std::vector<int> left(residual_.size());
-    std::iota(left.begin(), left.end(), 0);
+  bool reorder(int clique, const std::vector<int>& children, std::vector<int>& order) {
+    read_clique(clique, children);
+    left_.resize(residual_.size());
+    std::iota(left_.begin(), left_.end(), 0);
     int removed = 0;
-    while (!left.empty()) {
-      const auto sparsest = least_degree(left);
+    while (!left_.empty()) {
+      const auto sparsest = least_degree();
       const int place = *sparsest;
-      if (reach(place) == size_ - removed) break;
-      left.erase(sparsest);
-      remove(place, left);
+      if (reach(place) == count_of(tree_.cliques[clique]) - removed) break;
+      left_.erase(sparsest);
+      remove(place);
       order.push_back(residual_[place]);
       ++removed;
     }
-    for (const int place : left) order.push_back(residual_[place]);
+    for (const int place : left_) order.push_back(residual_[place]);
     return removed > 0;
   }
-
-  static constexpr int kOutside = -1;
 
  private:
   using Word = std::uint64_t;
   static constexpr int kBits = 64;
+  static constexpr int kOutside = -1;
 
   static Word bit(int place) { return Word{1} << static_cast<unsigned>(place % kBits); }
   static void set(Word* bits, int place) { bits[place / kBits] |= bit(place); }
@@ -71,11 +54,34 @@ class NeededEdges {
     std::transform(bits, bits + words_, row(place), row(place), std::bit_or<>());
   }
 
-  void join(const std::vector<int>& nodes, const std::vector<int>& places) {
-    std::vector<Word> members(words_);
-    for (const int node : nodes) set(members.data(), places[node]);
+  // Numbers the new nodes first, and the separator after them.
+  void read_clique(int clique, const std::vector<int>& children) {
+    const std::vector<int>& nodes = tree_.cliques[clique];
+    int place = count_of(nodes);
+    for (const int node : tree_.separators[clique]) places_[node] = --place;
+    residual_.clear();
     for (const int node : nodes) {
-      if (places[node] < count_of(residual_)) add_to_row(places[node], members.data());
+      if (places_[node] != kOutside) continue;
+      places_[node] = count_of(residual_);
+      residual_.push_back(node);
+    }
+    words_ = (count_of(nodes) + kBits - 1) / kBits;
+    bits_.assign(residual_.size() * words_, 0);
+    for (const int node : residual_) {
+      set(row(places_[node]), places_[node]);
+      for (const int neighbour : graph_.neighbours(node)) {
+        if (places_[neighbour] != kOutside) set(row(places_[node]), places_[neighbour]);
+      }
+    }
+    for (const int child : children) join(tree_.separators[child]);
+    for (const int node : nodes) places_[node] = kOutside;
+  }
+
+  void join(const std::vector<int>& nodes) {
+    members_.assign(words_, 0);
+    for (const int node : nodes) set(members_.data(), places_[node]);
+    for (const int node : nodes) {
+      if (places_[node] < count_of(residual_)) add_to_row(places_[node], members_.data());
     }
   }
 
@@ -86,36 +92,41 @@ class NeededEdges {
     return static_cast<int>(count);
   }
 
-  std::vector<int>::iterator least_degree(std::vector<int>& left) {
-    std::vector<int> reaches(left.size());
-    std::transform(left.begin(), left.end(), reaches.begin(), [this](int k) { return reach(k); });
-    return left.begin() + (std::min_element(reaches.begin(), reaches.end()) - reaches.begin());
+  std::vector<int>::iterator least_degree() {
+    reaches_.clear();
+    for (const int place : left_) reaches_.push_back(reach(place));
+    return left_.begin() + (std::min_element(reaches_.begin(), reaches_.end()) - reaches_.begin());
   }
 
-  void remove(int place, const std::vector<int>& left) {
-    for (const int other : left) {
+  void remove(int place) {
+    for (const int other : left_) {
       if ((row(other)[place / kBits] & bit(place)) == 0) continue;
       add_to_row(other, row(place));
       row(other)[place / kBits] ^= bit(place);
     }
   }
 
+  const Graph& graph_;
+  const JunctionTree& tree_;
+  std::vector<int> places_;
   std::vector<int> residual_;
-  int size_;
-  int words_;
+  std::vector<int> left_;
+  std::vector<int> reaches_;
+  int words_ = 0;
   std::vector<Word> bits_;
+  std::vector<Word> members_;
 };
 
 // Writes an order that adds only edges of `tree`, and returns whether it adds fewer.
 bool improve_order(const Graph& graph, const JunctionTree& tree, std::vector<int>& order,
                    const Runtime& runtime) {
   NodeSets children(tree.cliques.size());
-  std::vector<int> places(graph.size(), NeededEdges::kOutside);
+  NeededEdges needed(graph, tree);
   bool improved = false;
   order.clear();
   for (int k = count_of(tree.cliques) - 1; k >= 0; --k) {
-    runtime.check_interrupt();
-    if (NeededEdges(graph, tree, k, children[k], places).eliminate_into(order)) improved = true;
+    if (k % 16 == 0) runtime.check_interrupt();
+    if (needed.reorder(k, children[k], order)) improved = true;
     if (tree.parents[k] != kNoParent) children[tree.parents[k]].push_back(k);
   }
   return improved;
