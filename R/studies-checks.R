@@ -18,8 +18,8 @@ warn_disconnected <- function(measured, labels) {
   }
   if (!all(reached)) {
     warn_ggm("no_overlap", c(
-      "Stud{?y/ies} {.val {few(labels[!reached])}} {?has/have} no variable in common with
-       {.val {few(labels[reached])}}, so no edge can join them.",
+      "These studies have no variable in common with {.val {few(labels[reached])}}, so no edge can
+       join them: {.val {few(labels[!reached])}}.",
       i = "If one variable has several names, map them with {.arg rename} in {.fn as_studies}."
     ), study = labels[!reached])
   }

@@ -26,7 +26,7 @@ long_sources <- function(table, n, by, columns, renaming) {
   roles <- long_roles(table, by, columns, needs_n = is.null(n))
   numbers <- numeric_matrix(table[roles[c("r", if (is.null(n)) "n")]], "x")
   r <- numbers[, 1L]
-  ends <- cbind(trimws(table[[roles[["var1"]]]]), trimws(table[[roles[["var2"]]]]))
+  ends <- cbind(tidy_labels(table[[roles[["var1"]]]]), tidy_labels(table[[roles[["var2"]]]]))
   labels <- table[[roles[["study"]]]]
   if (is.null(by) && !"study" %in% names(columns)) labels <- sample_labels(labels, table)
   groups <- study_groups(labels, !is.na(r), names(table)[roles[["study"]]])
@@ -72,13 +72,13 @@ sample_labels <- function(labels, table) {
   if (is.na(ids)) {
     return(labels)
   }
-  first <- !duplicated(table[[ids]]) & !is_blank(labels)
+  first <- !duplicated(table[[ids]]) & !is.na(tidy_labels(labels))
   shared <- labels %in% labels[first][duplicated(labels[first])]
   if (any(shared)) ifelse(shared, paste(labels, table[[ids]], sep = "_"), paste(labels)) else labels
 }
 
 check_pairs_named <- function(ends, filled) {
-  rows <- as.character(which(filled & (is_blank(ends[, 1L]) | is_blank(ends[, 2L]))))
+  rows <- as.character(which(filled & (is.na(ends[, 1L]) | is.na(ends[, 2L]))))
   if (length(rows) > 0) {
     abort_ggm("names", "Row{?s} {few(rows)} of the long table {?does/do} not name two variables.")
   }
@@ -88,7 +88,7 @@ check_pairs_named <- function(ends, filled) {
 check_long_spellings <- function(variables, ends) {
   keys <- spelling_key(variables)
   paired <- ends[, 1L] != ends[, 2L] & keys[ends[, 1L]] == keys[ends[, 2L]]
-  doubtful <- setdiff(keys[duplicated(keys) & !is_blank(variables)], keys[ends[paired, 1L]])
+  doubtful <- setdiff(keys[duplicated(keys) & !is.na(variables)], keys[ends[paired, 1L]])
   if (length(doubtful) > 0) {
     alike <- which(keys == doubtful[1L])
     rows <- (match(alike, t(ends)) + 1L) %/% 2L

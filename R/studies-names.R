@@ -38,8 +38,13 @@ rename_variables <- function(x, renaming) {
 # What is left of a name without case and spacing. Readers turn spaces into dots or underscores,
 # but between digits those tell items apart.
 spelling_key <- function(names) {
-  names <- iconv(enc2utf8(names), "UTF-8", "UTF-8", sub = "byte")
-  tolower(gsub("[\\h\\v]|(?<![0-9])[._]|[._](?![0-9])", "", names, perl = TRUE))
+  spacing <- "[\\h\\v]|(?<![0-9])[._]|[._](?![0-9])"
+  tolower(gsub(spacing, "", encode_text(names), perl = TRUE))
+}
+
+# Valid UTF-8, with any byte of an undeclared encoding spelt out.
+encode_text <- function(text) {
+  iconv(enc2utf8(text), "UTF-8", "UTF-8", sub = "byte")
 }
 
 check_named <- function(studies) {

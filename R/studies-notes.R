@@ -19,7 +19,9 @@ inform_notes <- function(notes) {
   for (kind in unique(names(notes))) {
     lines <- first_lines(notes[names(notes) == kind], 3L, "like these")
     text <- paste0(lines, "\n", collapse = "")
-    message(rlang::message_cnd(condition_classes("message", kind), message = text))
+    note <- simpleMessage(text)
+    class(note) <- c(condition_classes("message", kind), class(note))
+    message(note)
   }
 }
 

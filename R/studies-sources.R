@@ -51,8 +51,8 @@ table_sources <- function(table, n, by, columns, id, renaming) {
 
 # The row numbers of each study. A row with no study must not be `filled`.
 study_groups <- function(labels, filled, column) {
-  text <- trimws(labels)
-  blank <- is_blank(text)
+  text <- tidy_labels(labels)
+  blank <- is.na(text)
   if (any(blank & filled) || all(blank)) {
     rows <- as.character(which(blank & filled))
     abort_ggm("no_study", c(
@@ -63,6 +63,13 @@ study_groups <- function(labels, filled, column) {
   found <- unique(text[!blank])
   if (is.factor(labels)) found <- intersect(trimws(levels(labels)), found)
   split(seq_along(text), factor(text, found))
+}
+
+# Trimmed text, with NA for a blank. Labels repeat, so each is tidied once.
+tidy_labels <- function(labels) {
+  distinct <- unique(labels)
+  text <- trimws(encode_text(as.character(distinct)), whitespace = "[\\h\\v]")
+  replace(text, is_blank(text), NA)[match(labels, distinct)]
 }
 
 check_column <- function(name, table, arg) {

@@ -51,7 +51,7 @@ labelled_matrix <- function(table) {
   if (length(table) == nrow(table) + 1L && names(table)[1L] %in% row_number_names) label <- 1L
   labelled <- length(label) > 0L && length(table) > 1L
   cells <- numeric_matrix(if (labelled) table_columns(table, -label[1L]) else table, "cov")
-  first <- if (labelled) trimws(table[[label[1L]]])
+  first <- if (labelled) tidy_labels(table[[label[1L]]])
   labelled <- !all(is_blank(first))
   if (labelled) rownames(cells) <- first
   if (nrow(cells) == ncol(cells) && !labelled) {

@@ -51,9 +51,10 @@ new_study <- function(variables, n, correlation, sd, mean = NULL, data = NULL, r
 #'
 #' The shrinkage in the second and third acts only on the predictions, so complete columns keep
 #' their correlations. `n` becomes an effective size: the number of complete rows that would
-#' estimate the average partial correlation as well or, for the third estimate, the mean number of
-#' rows that a pair has. One size serves all pairs, so tests are too liberal for a variable with
-#' many more gaps than the rest. A pair with fewer than 3 rows in common is unobserved.
+#' give about the same rate of false edges or, for the third estimate, the mean number of rows that
+#' a pair has. One size serves all pairs. So a variable with many more gaps than the rest lowers
+#' the power for all, and draws most of the false edges: consider leaving it out. A pair with fewer
+#' than 3 rows in common is unobserved.
 #'
 #' With missing values, a study has at most 10,000 variables, and at most 2,500 unless its rows are
 #' that few.

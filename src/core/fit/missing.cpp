@@ -64,22 +64,22 @@ GapEstimate estimate_from_similar_rows(const Standardized& scaled, MatrixRef cor
           mean_joint_rows(scaled.columns)};
 }
 
-// A row informs about an edge in proportion to the precision that it retains at both ends. The
-// harmonic mean over pairs gives the right variance on average.
+// A row informs about an edge in proportion to the precision that it retains at both ends. False
+// edges come from the pairs of highest variance, so variances are averaged by root mean square.
 double informative_rows(const GapModel& model, const EmFit& fit, const Presence& presence,
                         Index fewest_rows, const Runtime& runtime) {
   const Matrix retained = model.retained_precision(fit.precision, runtime);
   const Matrix information = product(as_is(retained), transposed(retained), runtime);
   double pairs = 0;
-  double variance = 0;
+  double squares = 0;
   for (int to = 1; to < retained.rows() - 1; ++to) {
     for (int from = 0; from < to; ++from) {
       if (presence.joint_rows({from, to}) < fewest_rows) continue;
       pairs += 1;
-      variance += 1 / std::max(information(from, to), 1.0);
+      squares += std::pow(std::max(information(from, to), 1.0), -2);
     }
   }
-  return pairs > 0 ? pairs / variance : static_cast<double>(presence.joint_rows({0, 0}));
+  return pairs > 0 ? std::sqrt(pairs / squares) : static_cast<double>(presence.joint_rows({0, 0}));
 }
 
 // Complete data pay one row for each variable that is conditioned on. Maximum likelihood with gaps
