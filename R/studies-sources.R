@@ -80,8 +80,9 @@ check_column <- function(name, table, arg) {
 # Moves the column `id` to the row names, in the data frames that have it.
 identify_rows <- function(inputs, id) {
   tables <- which(vapply(inputs, is.data.frame, NA))
+  if (length(tables) == 0L) abort_ggm("argument", "{.arg id} applies only to data frames.")
   known <- unique(unlist(lapply(inputs[tables], names)))
-  check_column(id, rlang::set_names(as.character(known)), "id")
+  check_column(id, rlang::set_names(known), "id")
   for (k in tables) {
     table <- as.data.frame(inputs[[k]])
     if (!id %in% names(table)) next
@@ -94,8 +95,8 @@ identify_rows <- function(inputs, id) {
 
 # Gives every element its own name. Published collections do repeat a label.
 name_studies <- function(x, prefix) {
-  labels <- rlang::names2(x)
-  blank <- labels == ""
+  labels <- names(x) %||% character(length(x))
+  blank <- is.na(labels) | labels == ""
   labels[blank] <- paste0(prefix, "_", which(blank))
   attributes(x) <- list(names = make.unique(labels, sep = "_"))
   x

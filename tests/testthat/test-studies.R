@@ -30,6 +30,8 @@ test_that("a data frame with a study column is its list of parts", {
     lapply(as_studies(iris, by = "Species"), `[[`, "correlation"),
     lapply(split(iris[1:4], iris$Species), function(part) unname(cor(part)))
   )
+  matrices <- by(iris[1:4], iris$Species, cor)
+  expect_named(as_studies(matrices, n = table(iris$Species)), levels(iris$Species))
   stacked <- iris
   stacked$Petal.Width[1:50] <- NA
   expect_message(studies <- as_studies(rbind(stacked, NA), by = "Species"), "setosa.*Petal.Width")
