@@ -78,6 +78,15 @@ test_that("every visited graph is decomposable, distinct, and has the score comp
   }
 })
 
+test_that("so it is with large cliques", {
+  set.seed(11)
+  x <- study(matrix(rnorm(300 * 15), 300) %*% matrix(rnorm(15^2), 15))
+  top <- top_graphs(select_fincs(x, iterations = 500), 100)
+  expect_gte(max(lengths(junction_tree(top$graph[[1]])$cliques)), 14)
+  afresh <- vapply(top$graph, log_marginal_likelihood, 0, x = x)
+  expect_lt(max(abs(top$log_marginal_likelihood - afresh)), 1e-6)
+})
+
 test_that("no legal change of one edge improves the best graph", {
   set.seed(6)
   x <- study(tangled_rows(200, 16))

@@ -1,8 +1,10 @@
 #include "core/fit/fractional_score.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/linalg/cholesky.h"
+#include "core/linalg/kernels.h"
 
 namespace ggm {
 namespace {
@@ -25,7 +27,6 @@ FractionalScore::FractionalScore(const ConstMatrixRef& correlation, double n, in
 double FractionalScore::edge_gain(int a, int b, const std::vector<int>& common) {
   const int s = count_of(common);
   if (s >= count_of(constants_)) return kImpossible;
-  if (factor_.size() < row_start(s + 2)) factor_.resize(row_start(s + 2));
   for (int row = 0; row < s; ++row) {
     if (!extend_factor(row, common[row])) return kImpossible;
   }
@@ -36,6 +37,38 @@ double FractionalScore::edge_gain(int a, int b, const std::vector<int>& common) 
   return constants_[s] + exponent_ * std::log1p(ratio * ratio);
 }
 
+double FractionalScore::present_edge_gain(int a, int b, const std::vector<int>& common) {
+  constexpr int kLargeClique = 12;
+  if (count_of(common) + 2 < kLargeClique) return edge_gain(a, b, common);
+  const auto place = [this](int node) {
+    return std::lower_bound(clique_.begin(), clique_.end(), node) - clique_.begin();
+  };
+  clique_ = common;
+  for (const int end : {a, b}) clique_.insert(clique_.begin() + place(end), end);
+  if (clique_ != inverted_ && !invert_clique()) return kImpossible;
+  const auto of_a = inverse_.col(place(a));
+  const auto of_b = inverse_.col(place(b));
+  const double square = std::pow(of_a.dot(of_b), 2) / (of_a.squaredNorm() * of_b.squaredNorm());
+  return square < 1 ? constants_[common.size()] - exponent_ * std::log1p(-square) : kImpossible;
+}
+
+bool FractionalScore::invert_clique() {
+  const int size = count_of(clique_);
+  for (int row = 0; row < size; ++row) {
+    if (!extend_factor(row, clique_[row])) return false;
+  }
+  inverse_.setZero(size, size);
+  for (int column = 0; column < size; ++column) {
+    for (int row = column; row < size; ++row) {
+      const double* entries = &factor_[row_start(row)];
+      const double known = kernels().dot(entries + column, &inverse_(column, column), row - column);
+      inverse_(row, column) = (row == column ? 1 : -known) * entries[row];
+    }
+  }
+  inverted_ = clique_;
+  return true;
+}
+
 double FractionalScore::least_squared_correlation(double gain) const {
   return constants_.empty() ? 1.0 : -std::expm1((constants_[0] - gain) / exponent_);
 }
@@ -43,6 +76,7 @@ double FractionalScore::least_squared_correlation(double gain) const {
 bool FractionalScore::extend_factor(int row, int node) {
   if (row < count_of(factored_) && factored_[row] == node) return true;
   factored_.resize(row);
+  if (factor_.size() < row_start(row + 1)) factor_.resize(row_start(row + 1));
   double* entries = &factor_[row_start(row)];
   double pivot = 1;
   for (int column = 0; column < row; ++column) {

@@ -23,6 +23,9 @@ class FractionalScore {
   // The log of that factor; kImpossible if the edge's clique is too large or singular.
   double edge_gain(int a, int b, const std::vector<int>& common);
 
+  // The same for an edge that the graph has. The edges of one large clique share one inverse.
+  double present_edge_gain(int a, int b, const std::vector<int>& common);
+
   // An edge with no common neighbours needs a squared correlation above this to exceed `gain`.
   [[nodiscard]] double least_squared_correlation(double gain) const;
 
@@ -32,6 +35,7 @@ class FractionalScore {
 
  private:
   bool extend_factor(int row, int node);
+  bool invert_clique();
 
   Eigen::Map<const Matrix, 0, Eigen::OuterStride<>> correlation_;
   double exponent_;
@@ -40,6 +44,10 @@ class FractionalScore {
   // cliques often start with the same nodes, whose rows are kept.
   std::vector<int> factored_;
   std::vector<double> factor_;
+  // The inverse of the factor of `inverted_`, which is sorted.
+  std::vector<int> clique_;
+  std::vector<int> inverted_;
+  Matrix inverse_;
 };
 
 }  // namespace ggm

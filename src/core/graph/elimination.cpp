@@ -9,7 +9,7 @@ namespace {
 // Builds the cliques of an elimination. Nodes go by their rank in the order.
 class Elimination {
  public:
-  Elimination(const Graph& graph, const std::vector<int>& order)
+  Elimination(const Graph& graph, const std::vector<int>& order, const Runtime& runtime)
       : order_(order), first_waiting_(order.size(), kNone) {
     const std::vector<int> ranks = ranks_of(order);
     std::vector<int> reached;
@@ -19,15 +19,17 @@ class Elimination {
         if (ranks[neighbour] > rank) reached.push_back(ranks[neighbour]);
       }
       remove_node(rank, reached);
+      if (count_of(reached) > kSlowClique) runtime.check_interrupt();
     }
   }
 
-  [[nodiscard]] JunctionTree tree() const {
+  [[nodiscard]] JunctionTree tree(const Runtime& runtime) const {
     const std::vector<int> parents_first(closed_.rbegin(), closed_.rend());
     const std::vector<int> places = ranks_of(parents_first);
     JunctionTree tree;
     for (const int index : parents_first) {
       const Clique& clique = cliques_[index];
+      if (count_of(clique.ranks) > kSlowClique) runtime.check_interrupt();
       tree.cliques.push_back(nodes_of(clique.ranks.begin(), clique.ranks.end()));
       tree.separators.push_back(nodes_of(clique.remaining(), clique.ranks.end()));
       tree.parents.push_back(clique.parent == kNoParent ? kNoParent : places[clique.parent]);
@@ -38,6 +40,8 @@ class Elimination {
  private:
   using Iterator = std::vector<int>::const_iterator;
   static constexpr int kNone = -1;
+  // Only a clique this large takes longer than a check for an interrupt.
+  static constexpr int kSlowClique = 64;
 
   // An open clique waits, in a linked list, at the first of its nodes that remains.
   struct Clique {
@@ -114,8 +118,8 @@ std::vector<int> ranks_of(const std::vector<int>& order) {
   return ranks;
 }
 
-JunctionTree eliminate(const Graph& graph, const std::vector<int>& order) {
-  return Elimination(graph, order).tree();
+JunctionTree eliminate(const Graph& graph, const std::vector<int>& order, const Runtime& runtime) {
+  return Elimination(graph, order, runtime).tree(runtime);
 }
 
 }  // namespace ggm

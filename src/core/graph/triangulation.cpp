@@ -125,7 +125,7 @@ bool improve_order(const Graph& graph, const JunctionTree& tree, std::vector<int
   bool improved = false;
   order.clear();
   for (int k = count_of(tree.cliques) - 1; k >= 0; --k) {
-    if (k % 16 == 0) runtime.check_interrupt();
+    runtime.check_interrupt();
     if (needed.reorder(k, children[k], order)) improved = true;
     if (tree.parents[k] != kNoParent) children[tree.parents[k]].push_back(k);
   }
@@ -136,9 +136,9 @@ bool improve_order(const Graph& graph, const JunctionTree& tree, std::vector<int
 
 JunctionTree minimal_triangulation(const Graph& graph, std::vector<int> order,
                                    const Runtime& runtime) {
-  JunctionTree tree = eliminate(graph, order);
+  JunctionTree tree = eliminate(graph, order, runtime);
   // Every round but the last drops an edge.
-  while (improve_order(graph, tree, order, runtime)) tree = eliminate(graph, order);
+  while (improve_order(graph, tree, order, runtime)) tree = eliminate(graph, order, runtime);
   return tree;
 }
 

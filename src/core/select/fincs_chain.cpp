@@ -19,7 +19,7 @@ constexpr double kAddChance = 0.7;
 constexpr double kNearChance = 0.9;
 // Local moves hold q this far from 0 and 1.
 constexpr double kDelta = 0.2;
-// How far the first climb strays from the steepest path, so that the chains start apart.
+// Chain 0 starts by the steepest path. The others stray from it this far, so that they start apart.
 constexpr double kStartNoise = 0.4;
 
 class Chain {
@@ -30,13 +30,13 @@ class Chain {
         options_(options),
         store_(store),
         runtime_(runtime),
-        walk_(problem, options, score, store),
+        walk_(problem, options, score, store, runtime),
         random_(options.seed, chain),
         size_(walk_.graph().size()),
         // A global move reads the whole graph, so it comes more rarely as the graph grows.
         global_period_(std::max(50, 2 * size_)),
         climber_(walk_, random_, runtime) {
-    if (options.climb) climber_.climb_everywhere(kStartNoise);
+    if (options.climb) climber_.climb_everywhere(chain == 0 ? 0 : kStartNoise);
     resampled_score_ = walk_.position().score;
   }
 
@@ -108,12 +108,12 @@ class Chain {
     for (int k = count_of(pending); k > 1; --k)
       std::swap(pending[k - 1], pending[random_.below(k)]);
     walk_.restart();
-    walk_.grow(pending, runtime_);
+    walk_.grow(pending);
     if (pending.empty()) return;
     const std::vector<Edge> below = walk_.graph().edges();
     StoredGraph lower = walk_.position();
     pending = differing_edges(minimal_triangulation(Graph(size_, drawn), runtime_).edges(), below);
-    walk_.grow(pending, runtime_);
+    walk_.grow(pending);
     if (random_.uniform() * (1 + std::exp(walk_.position().score - lower.score)) < 1) {
       // The store's reference may have moved.
       lower.changes = differing_edges(store_.reference(), below);

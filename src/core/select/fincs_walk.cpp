@@ -9,6 +9,8 @@ namespace {
 
 // The store is centred again when its best graph is this many edges from its reference.
 constexpr int kLongestDrift = 16;
+// Scoring one edge of a clique this large takes longer than a check for an interrupt.
+constexpr int kSlowClique = 64;
 
 void toggle(std::vector<Edge>& sorted, Edge edge) {
   const auto place = std::lower_bound(sorted.begin(), sorted.end(), edge);
@@ -22,11 +24,12 @@ void toggle(std::vector<Edge>& sorted, Edge edge) {
 }  // namespace
 
 FincsWalk::FincsWalk(const FincsProblem& problem, const FincsOptions& options,
-                     FractionalScore score, GraphStore& store)
+                     FractionalScore score, GraphStore& store, const Runtime& runtime)
     : problem_(problem),
       options_(options),
       score_(std::move(score)),
       store_(store),
+      runtime_(runtime),
       forest_(Graph(problem.constraints.forced.size(), problem.start)),
       edge_count_(count_of(problem.start)) {
   visit();
@@ -66,7 +69,9 @@ Move FincsWalk::survey(int node) {
   double prior = prior_gain(edge_count_ - 1);
   const auto consider = [&](int partner, const std::vector<int>& common) {
     if (!is_free(node, partner)) return;
-    const double likelihood = score_.edge_gain(node, partner, common);
+    if (count_of(common) > kSlowClique) runtime_.check_interrupt();
+    const double likelihood = sign > 0 ? score_.edge_gain(node, partner, common)
+                                       : score_.present_edge_gain(node, partner, common);
     if (likelihood == kImpossible) return;
     const Move move{Edge::between(node, partner), sign * (likelihood + prior)};
     if (move.gain > best.gain) best = move;
@@ -122,9 +127,9 @@ bool FincsWalk::step(Edge edge, double least) {
   return true;
 }
 
-void FincsWalk::grow(std::vector<Edge>& pending, const Runtime& runtime) {
+void FincsWalk::grow(std::vector<Edge>& pending) {
   forest_.toggle_all(pending, [&](Edge edge) {
-    runtime.check_interrupt();
+    runtime_.check_interrupt();
     const double gain = is_free(edge.from, edge.to) ? prepared_gain(edge) : kImpossible;
     if (gain != kImpossible) note_toggle(edge, gain);
     return gain != kImpossible;

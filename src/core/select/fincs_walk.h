@@ -17,7 +17,7 @@ class FincsWalk {
  public:
   // At the problem's start, which is the reference of the empty `store`.
   FincsWalk(const FincsProblem& problem, const FincsOptions& options, FractionalScore score,
-            GraphStore& store);
+            GraphStore& store, const Runtime& runtime);
 
   [[nodiscard]] const Graph& graph() const { return forest_.graph(); }
   [[nodiscard]] const StoredGraph& position() const { return position_; }
@@ -33,7 +33,7 @@ class FincsWalk {
   bool step(Edge edge, double least = kImpossible);
 
   // Adds as many of `pending` as it can, leaves the rest there, and visits the last graph alone.
-  void grow(std::vector<Edge>& pending, const Runtime& runtime);
+  void grow(std::vector<Edge>& pending);
   void jump_to(const StoredGraph& target);
   void restart();
 
@@ -53,6 +53,7 @@ class FincsWalk {
   const FincsOptions& options_;
   FractionalScore score_;
   GraphStore& store_;
+  const Runtime& runtime_;
   CliqueForest forest_;
   StoredGraph position_;
   int edge_count_;
