@@ -120,7 +120,7 @@ bool is_chordal(const Graph& graph) { return adds_no_edge(graph, cardinality_ord
 std::optional<JunctionTree> junction_tree(const Graph& graph) {
   const std::vector<int> order = cardinality_order(graph);
   if (!adds_no_edge(graph, order)) return std::nullopt;
-  return eliminate(graph, order, Runtime());
+  return eliminate(graph, order);
 }
 
 }  // namespace ggm

@@ -47,6 +47,7 @@ std::vector<int> ranks_of(const std::vector<int>& order);
 // The junction tree of the chordal graph made by removing the nodes in `order`, each time joining
 // the neighbours that remain. The added edges are never listed, so the cost follows the tree's
 // size.
-JunctionTree eliminate(const Graph& graph, const std::vector<int>& order, const Runtime& runtime);
+JunctionTree eliminate(const Graph& graph, const std::vector<int>& order,
+                       const Runtime& runtime = Runtime());
 
 }  // namespace ggm
