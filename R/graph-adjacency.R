@@ -47,15 +47,25 @@ graph_from_adjacency <- function(x, context) {
       i = "No row is named {.val {few(setdiff(nodes, rownames(x)))}}."
     ))
   }
-  find <- if (inherits(x, "Matrix")) Matrix::which else which
-  cells <- function(chosen) {
-    found <- find(chosen, arr.ind = TRUE)
-    cbind(rows[found[, 1L]], found[, 2L])[rows[found[, 1L]] != found[, 2L], , drop = FALSE]
-  }
-  joined <- cells(x != 0)
-  check_missing_cells(cells(is.na(x)), nodes, arg)
+  if (is.unsorted(rows)) x <- x[order(rows), , drop = FALSE]
+  joined <- drop_rounding(off_diagonal_cells(x != 0), x)
+  check_missing_cells(off_diagonal_cells(is.na(x)), nodes, arg)
   check_symmetric_cells(joined, nodes, arg)
   graph_from_positions(nodes, joined[, 1L], joined[, 2L])
+}
+
+off_diagonal_cells <- function(chosen) {
+  find <- if (inherits(chosen, "Matrix")) Matrix::which else which
+  cells <- unname(find(chosen, arr.ind = TRUE))
+  cells[cells[, 1L] != cells[, 2L], , drop = FALSE]
+}
+
+# The zeros of a precision matrix from solve() come out as rounding errors.
+drop_rounding <- function(cells, x) {
+  nodes <- seq_len(ncol(x))
+  root <- sqrt(abs(x[cbind(nodes, nodes)]))
+  root[!is.finite(root)] <- 0
+  cells[abs(x[cells]) > 1e-12 * root[cells[, 1L]] * root[cells[, 2L]], , drop = FALSE]
 }
 
 in_one_triangle <- function(cells) {

@@ -22,7 +22,8 @@ new_graph <- function(nodes, edges = no_edges) {
 #'   Of an [edge_table()], only the edges that are present count.
 #' * **A pair**, `c("a", "b")`, or **a list** of pairs or larger sets, each joined completely.
 #' * **An adjacency matrix**: a square base matrix, `Matrix` or data frame. Every entry off the
-#'   diagonal that is not zero is an edge. It is symmetric, or has one triangle empty.
+#'   diagonal that is not zero is an edge. It is symmetric, or has one triangle empty. A precision
+#'   matrix serves too: entries under 1e-12 of their diagonal entries count as zero.
 #' * **An undirected igraph**, a [junction_tree()], a `ggm_graph` or an estimate.
 #' * `NULL`, for no edges.
 #'

@@ -17,7 +17,7 @@ test_that("every form of input gives the same graph", {
     Matrix::Matrix(adjacency + 0, sparse = TRUE), Matrix::Matrix(adjacency + 0, sparse = FALSE),
     Matrix::sparseMatrix(c(1, 1, 2, 3), c(2, 3, 3, 4), dims = c(4, 4), symmetric = TRUE),
     igraph::graph_from_data_frame(table, directed = FALSE),
-    unname(adjacency), kite$edges, list(1:3, 3:4)
+    solve(solve(diag(4) - adjacency / 7)), unname(adjacency), kite$edges, list(1:3, 3:4)
   )
   for (form in forms) expect_identical(ggm_graph(form, nodes = letters[1:4]), kite)
 })

@@ -11,6 +11,10 @@ namespace {
 
 std::size_t row_start(int row) { return static_cast<std::size_t>(row) * (row + 1) / 2; }
 
+// log Gamma(x + 1/2) - log Gamma(x).
+// NOLINTNEXTLINE(concurrency-mt-unsafe): only the constructor calls it, before threads start.
+double half_step(double x) { return std::lgamma(x + 0.5) - std::lgamma(x); }
+
 }  // namespace
 
 FractionalScore::FractionalScore(const ConstMatrixRef& correlation, double n, int largest_clique)
@@ -19,8 +23,7 @@ FractionalScore::FractionalScore(const ConstMatrixRef& correlation, double n, in
       exponent_((n - 2) / 2) {
   const double nu = n - 1;
   for (int s = 0; s + 2 <= largest_clique; ++s) {
-    constants_.push_back(std::lgamma((nu + s + 1) / 2) - std::lgamma((nu + s) / 2) +
-                         std::lgamma((s + 1) / 2.0) - std::lgamma((s + 2) / 2.0) - std::log(nu));
+    constants_.push_back(half_step((nu + s) / 2) - half_step((s + 1) / 2.0) - std::log(nu));
   }
 }
 

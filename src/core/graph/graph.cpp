@@ -15,12 +15,12 @@ void toggle(std::vector<int>& sorted, int node) {
   }
 }
 
-void sort_by_end(const std::vector<Edge>& edges, int Edge::*end, int size,
-                 std::vector<Edge>& sorted) {
+void sort_by_end(const std::vector<Edge>& source, int Edge::*end, int size,
+                 std::vector<Edge>& target) {
   std::vector<std::size_t> starts(size + 1);
-  for (const Edge edge : edges) ++starts[edge.*end + 1];
+  for (const Edge edge : source) ++starts[edge.*end + 1];
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  for (const Edge edge : edges) sorted[starts[edge.*end]++] = edge;
+  for (const Edge edge : source) target[starts[edge.*end]++] = edge;
 }
 
 }  // namespace
