@@ -22,7 +22,7 @@ is_adjacency <- function(x, arg) {
   if (!could_be_two_edges(x)) {
     return(TRUE)
   }
-  if (all(x[1L, ] == x[2L, 2:1])) {
+  if (isTRUE(all(x[1L, ] == x[2L, 2:1]))) {
     abort_ggm("graph", c(
       "{.arg {arg}} could be an adjacency matrix or a table of two edges.",
       i = "Name its rows and columns by the nodes, or its columns `from` and `to`."
@@ -33,7 +33,8 @@ is_adjacency <- function(x, arg) {
 
 could_be_two_edges <- function(x) {
   named_by_nodes <- !is.null(rownames(x)) && setequal(rownames(x), colnames(x))
-  ncol(x) == 2L && !named_by_nodes && isTRUE(all(x >= 1 & x == round(x) & x[, 1L] != x[, 2L]))
+  ncol(x) == 2L && !named_by_nodes && sum(is.na(x)) < 2L &&
+    all(x >= 1 & x == round(x) & x[, 1L] != x[, 2L], na.rm = TRUE)
 }
 
 graph_from_adjacency <- function(x, context) {

@@ -32,7 +32,8 @@ other names in backquotes. The formula is never evaluated.
 Of an \code{\link[=edge_table]{edge_table()}}, only the edges that are present count.
 \item \strong{A pair}, \code{c("a", "b")}, or \strong{a list} of pairs or larger sets, each joined completely.
 \item \strong{An adjacency matrix}: a square base matrix, \code{Matrix} or data frame. Every entry off the
-diagonal that is not zero is an edge. It is symmetric, or has one triangle empty.
+diagonal that is not zero is an edge. It is symmetric, or has one triangle empty. A precision
+matrix serves too: entries under 1e-12 of their diagonal entries count as zero.
 \item \strong{An undirected igraph}, a \code{\link[=junction_tree]{junction_tree()}}, a \code{ggm_graph} or an estimate.
 \item \code{NULL}, for no edges.
 }

@@ -61,6 +61,7 @@ test_that("ambiguous or faulty input is refused with its cause", {
     "not symmetric" = replace(adjacency, 2, FALSE), "is NA" = replace(adjacency, 2, NA),
     "different names" = `rownames<-`(adjacency, LETTERS[1:4]),
     "more than one node" = `dimnames<-`(adjacency, list(NULL, c("a", "a", "b", "c"))),
+    "missing or empty" = cbind(1:2, c(NA, 3)),
     "not a graph" = matrix(0, 5, 3), "could be" = rbind(1:2, 2:1),
     "directed" = igraph::make_ring(3, directed = TRUE), "must be" = sum
   )

@@ -147,6 +147,18 @@ test_that("the smallest problems and limits on cliques work", {
   expect_equal(largest(tangled_rows(500, 8), max_clique = 2, store = 1, chains = 1), 2)
 })
 
+test_that("the average over graphs exists where a larger clique would be singular", {
+  set.seed(12)
+  for (run in 1:15) {
+    summed <- chain_rows(30, 5)
+    summed[, 5] <- summed[, 1] + summed[, 2]
+    for (rows in list(chain_rows(3, 8), summed)) {
+      fit <- suppressWarnings(select_fincs(rows, iterations = 300))
+      expect_gt(min(eigen(averaged_precision(fit), only.values = TRUE)$values), 0)
+    }
+  }
+})
+
 test_that("faulty arguments are refused", {
   faults <- list(
     list(iterations = 0), list(chains = 1.5), list(edge_probability = 1), list(climb = NA),

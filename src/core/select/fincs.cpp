@@ -31,7 +31,7 @@ double agreement(const GraphStore& a, const GraphStore& b) {
 // Walks through the stored graphs, so that each costs only the edges in which it differs from the
 // last. A change counts with the probability of all the graphs still to come.
 SparseSymmetric average_precision(const FincsProblem& problem, const GraphStore& store,
-                                  const Runtime& runtime) {
+                                  FractionalScore score, const Runtime& runtime) {
   const int size = problem.constraints.forced.size();
   std::vector<const StoredGraph*> tour;
   for (const StoredGraph& graph : store.graphs()) tour.push_back(&graph);
@@ -49,6 +49,9 @@ SparseSymmetric average_precision(const FincsProblem& problem, const GraphStore&
     std::vector<Edge> pending = differing_edges(tour[k - 1]->changes, tour[k]->changes);
     forest.toggle_all(pending, [&](Edge edge) {
       const bool removing = forest.graph().has_edge(edge.from, edge.to);
+      // The way between two graphs must not pass through a clique that has no inverse.
+      if (!removing && score.edge_gain(edge.from, edge.to, forest.common()) == kImpossible)
+        return false;
       mean.add_edge(edge, forest.common(), removing ? -to_come : to_come);
       return true;
     });
@@ -94,7 +97,7 @@ FincsResult fincs(const FincsProblem& problem, const FincsOptions& options,
     all.merge(stores[chain]);
   }
   all.centre_on_best();
-  SparseSymmetric mean = average_precision(problem, all, runtime);
+  SparseSymmetric mean = average_precision(problem, all, score, runtime);
   return {std::move(all), std::move(mean), std::move(traces), std::move(agreements)};
 }
 
