@@ -113,6 +113,26 @@ cpp_stepwise <- function(problem, start, direction, penalty, coherent, decomposa
     .Call(`_ggmcombine_cpp_stepwise`, problem, start, direction, penalty, coherent, decomposable, runtime)
 }
 
+cpp_best_graph <- function(problem, penalty, max_fits, runtime) {
+    .Call(`_ggmcombine_cpp_best_graph`, problem, penalty, max_fits, runtime)
+}
+
+cpp_best_decomposable <- function(problem, penalty, runtime) {
+    .Call(`_ggmcombine_cpp_best_decomposable`, problem, penalty, runtime)
+}
+
+cpp_best_by_takeuchi <- function(problem, data, decomposable, runtime) {
+    .Call(`_ggmcombine_cpp_best_by_takeuchi`, problem, data, decomposable, runtime)
+}
+
+cpp_edwards_havranek <- function(problem, critical_values, max_graphs, runtime) {
+    .Call(`_ggmcombine_cpp_edwards_havranek`, problem, critical_values, max_graphs, runtime)
+}
+
+cpp_sin_p_values <- function(precision, n, pairs, step_down) {
+    .Call(`_ggmcombine_cpp_sin_p_values`, precision, n, pairs, step_down)
+}
+
 cpp_lower_factor <- function(matrix, runtime) {
     .Call(`_ggmcombine_cpp_lower_factor`, matrix, runtime)
 }

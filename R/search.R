@@ -25,3 +25,25 @@ allowed_edges <- function(constraints, size) {
   edges <- all_edges(size)
   if (length(constraints$forbid) == 0L) edges else setdiff_edges(edges, constraints$forbid, size)
 }
+
+count_free_pairs <- function(constraints, size) {
+  choose(size, 2) - nrow(constraints$force) - nrow(constraints$forbid)
+}
+
+# `limits` holds the most variables, and the most pairs that are neither forced nor forbidden.
+check_search_size <- function(x, constraints, limits, what, remedy) {
+  size <- length(x$variables)
+  check_size(count_free_pairs(constraints, size), limits[[2L]], what, remedy, unit = sprintf(
+    "undecided pairs (those of %d variables)", ceiling(sqrt(2 * limits[[2L]]))
+  ))
+  check_size(size, limits[[1L]], what, remedy)
+}
+
+# Stops unless the largest graph that the constraints allow has a fit, as the method (`what`) needs.
+require_largest_fit <- function(x, constraints, what, remedy) {
+  size <- length(x$variables)
+  may_fit_anyway <- x$rows <= size && length(constraints$forbid) > 0L
+  if (!may_fit_anyway || try_fit_study(x, allowed_edges(constraints, size))$status != "converged") {
+    require_inverse(x, what, remedy)
+  }
+}

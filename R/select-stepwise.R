@@ -8,6 +8,10 @@ stepwise_limits <- c(backward = 150L, any = 500L)
 #' The result is that of refitting every candidate graph at every step, though bounds spare most
 #' of those fits. Exact ties go to the edge whose variables come first by name.
 #'
+#' Where `force`, `forbid` or `start` leave a decomposable search with a first graph that is not
+#' decomposable, it starts from that graph with chords added or, going backward from the complete
+#' graph, from a maximal decomposable graph that the constraints allow.
+#'
 #' # Few rows
 #' The complete graph has no fit unless there are more rows than variables. With fewer, use
 #' `direction = "forward"` or `"both"`, preferably with `criterion = "ebic"`. These keep to graphs
@@ -67,11 +71,7 @@ select_stepwise <- function(x, direction = c("backward", "forward", "both"),
   } else {
     given_start(x, start, constraints, decomposable)
   }
-  penalty <- if (criterion == "test") {
-    stats::qchisq(alpha, 1, lower.tail = FALSE)
-  } else {
-    edge_penalty(criterion, x$n, size, ebic_gamma)
-  }
+  penalty <- stepwise_penalty(criterion, alpha, x$n, size, ebic_gamma)
   found <- cpp_stepwise(
     problem, first, direction, penalty, coherent, decomposable, native_runtime()
   )
@@ -120,7 +120,7 @@ step_table <- function(found, variables) {
 }
 
 #' @export
-describe_method.ggm_stepwise <- function(x) {
+describe_method.ggm_stepwise <- function(x) { # nolint: object_name_linter.
   args <- x$selector$args
   paste0(
     cli::pluralize("{nrow(x$steps)} step{?s}"),

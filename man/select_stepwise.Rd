@@ -57,6 +57,10 @@ an information criterion, until no move helps.
 \details{
 The result is that of refitting every candidate graph at every step, though bounds spare most
 of those fits. Exact ties go to the edge whose variables come first by name.
+
+Where \code{force}, \code{forbid} or \code{start} leave a decomposable search with a first graph that is not
+decomposable, it starts from that graph with chords added or, going backward from the complete
+graph, from a maximal decomposable graph that the constraints allow.
 }
 \section{Few rows}{
 The complete graph has no fit unless there are more rows than variables. With fewer, use
@@ -79,6 +83,9 @@ select_stepwise(swiss, "both", "ebic", forbid = ~ Fertility:Catholic)
 }
 \seealso{
 Other selectors: 
-\code{\link{select_fincs}()}
+\code{\link{select_edwards_havranek}()},
+\code{\link{select_exhaustive}()},
+\code{\link{select_fincs}()},
+\code{\link{select_sin}()}
 }
 \concept{selectors}

@@ -348,6 +348,70 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_best_graph
+Rcpp::RObject cpp_best_graph(const Rcpp::List& problem, double penalty, double max_fits, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_best_graph(SEXP problemSEXP, SEXP penaltySEXP, SEXP max_fitsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< double >::type penalty(penaltySEXP);
+    Rcpp::traits::input_parameter< double >::type max_fits(max_fitsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_best_graph(problem, penalty, max_fits, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_best_decomposable
+Rcpp::RObject cpp_best_decomposable(const Rcpp::List& problem, double penalty, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_best_decomposable(SEXP problemSEXP, SEXP penaltySEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< double >::type penalty(penaltySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_best_decomposable(problem, penalty, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_best_by_takeuchi
+Rcpp::RObject cpp_best_by_takeuchi(const Rcpp::List& problem, const Rcpp::NumericMatrix& data, bool decomposable, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_best_by_takeuchi(SEXP problemSEXP, SEXP dataSEXP, SEXP decomposableSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< bool >::type decomposable(decomposableSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_best_by_takeuchi(problem, data, decomposable, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_edwards_havranek
+Rcpp::RObject cpp_edwards_havranek(const Rcpp::List& problem, const std::vector<double>& critical_values, int max_graphs, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_edwards_havranek(SEXP problemSEXP, SEXP critical_valuesSEXP, SEXP max_graphsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type critical_values(critical_valuesSEXP);
+    Rcpp::traits::input_parameter< int >::type max_graphs(max_graphsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_edwards_havranek(problem, critical_values, max_graphs, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_sin_p_values
+Rcpp::NumericVector cpp_sin_p_values(const Rcpp::NumericMatrix& precision, double n, const Rcpp::IntegerMatrix& pairs, bool step_down);
+RcppExport SEXP _ggmcombine_cpp_sin_p_values(SEXP precisionSEXP, SEXP nSEXP, SEXP pairsSEXP, SEXP step_downSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type precision(precisionSEXP);
+    Rcpp::traits::input_parameter< double >::type n(nSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type pairs(pairsSEXP);
+    Rcpp::traits::input_parameter< bool >::type step_down(step_downSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sin_p_values(precision, n, pairs, step_down));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_lower_factor
 Rcpp::RObject cpp_lower_factor(const Rcpp::NumericMatrix& matrix, const Rcpp::List& runtime);
 RcppExport SEXP _ggmcombine_cpp_lower_factor(SEXP matrixSEXP, SEXP runtimeSEXP) {
@@ -521,6 +585,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_posterior_mean", (DL_FUNC) &_ggmcombine_cpp_posterior_mean, 4},
     {"_ggmcombine_cpp_posterior_draws", (DL_FUNC) &_ggmcombine_cpp_posterior_draws, 5},
     {"_ggmcombine_cpp_stepwise", (DL_FUNC) &_ggmcombine_cpp_stepwise, 7},
+    {"_ggmcombine_cpp_best_graph", (DL_FUNC) &_ggmcombine_cpp_best_graph, 4},
+    {"_ggmcombine_cpp_best_decomposable", (DL_FUNC) &_ggmcombine_cpp_best_decomposable, 3},
+    {"_ggmcombine_cpp_best_by_takeuchi", (DL_FUNC) &_ggmcombine_cpp_best_by_takeuchi, 4},
+    {"_ggmcombine_cpp_edwards_havranek", (DL_FUNC) &_ggmcombine_cpp_edwards_havranek, 4},
+    {"_ggmcombine_cpp_sin_p_values", (DL_FUNC) &_ggmcombine_cpp_sin_p_values, 4},
     {"_ggmcombine_cpp_lower_factor", (DL_FUNC) &_ggmcombine_cpp_lower_factor, 2},
     {"_ggmcombine_cpp_tcrossprod", (DL_FUNC) &_ggmcombine_cpp_tcrossprod, 3},
     {"_ggmcombine_cpp_search_each_run", (DL_FUNC) &_ggmcombine_cpp_search_each_run, 5},

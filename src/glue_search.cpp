@@ -1,9 +1,15 @@
 #include <algorithm>
 #include <numeric>
+#include <optional>
 #include <string>
 
 #include "core/graph/chordal.h"
+#include "core/select/best_decomposable.h"
+#include "core/select/branch_and_bound.h"
+#include "core/select/edwards_havranek.h"
+#include "core/select/sin.h"
 #include "core/select/stepwise.h"
+#include "core/select/takeuchi.h"
 #include "glue_convert.h"
 
 namespace {
@@ -33,6 +39,7 @@ class NamedProblem {
   }
 
   [[nodiscard]] const ggm::SearchProblem& problem() const { return problem_; }
+  [[nodiscard]] const std::vector<int>& order() const { return order_; }
   [[nodiscard]] Edges from_r(const Rcpp::IntegerMatrix& edges) const {
     return ggm::renumbered(glue::edges_from(edges), ranks_);
   }
@@ -41,6 +48,11 @@ class NamedProblem {
   }
   [[nodiscard]] Rcpp::IntegerMatrix to_r(const Edges& edges) const {
     return glue::to_r(ggm::renumbered(edges, order_));
+  }
+  // NULL for no graph.
+  [[nodiscard]] Rcpp::RObject to_r(const std::optional<Edges>& edges) const {
+    if (!edges) return R_NilValue;
+    return to_r(*edges);
   }
 
  private:
@@ -75,4 +87,58 @@ Rcpp::List cpp_stepwise(const Rcpp::List& problem, const Rcpp::IntegerMatrix& st
   return Rcpp::List::create(Rcpp::Named("edges") = named.to_r(result.edges),
                             Rcpp::Named("moved") = glue::to_r(moved), Rcpp::Named("added") = added,
                             Rcpp::Named("differences") = differences);
+}
+
+// NULL when the search runs out of its budget.
+// [[Rcpp::export(rng = false)]]
+Rcpp::RObject cpp_best_graph(const Rcpp::List& problem, double penalty, double max_fits,
+                             const Rcpp::List& runtime) {
+  const NamedProblem named(problem);
+  return named.to_r(
+      ggm::best_graph(named.problem(), {penalty, max_fits}, glue::runtime_from(runtime)));
+}
+
+// NULL when no decomposable graph with a fit meets the constraints.
+// [[Rcpp::export(rng = false)]]
+Rcpp::RObject cpp_best_decomposable(const Rcpp::List& problem, double penalty,
+                                    const Rcpp::List& runtime) {
+  const NamedProblem named(problem);
+  return named.to_r(ggm::best_decomposable(named.problem(), penalty, glue::runtime_from(runtime)));
+}
+
+// NULL when no decomposable graph meets the constraints.
+// [[Rcpp::export(rng = false)]]
+Rcpp::RObject cpp_best_by_takeuchi(const Rcpp::List& problem, const Rcpp::NumericMatrix& data,
+                                   bool decomposable, const Rcpp::List& runtime) {
+  const NamedProblem named(problem);
+  ggm::Matrix ordered(data.nrow(), data.ncol());
+  for (int k = 0; k < data.ncol(); ++k) ordered.col(k) = glue::view(data).col(named.order()[k]);
+  return named.to_r(
+      ggm::best_by_takeuchi(named.problem(), ordered, decomposable, glue::runtime_from(runtime)));
+}
+
+// NULL when the search runs out of its budget.
+// [[Rcpp::export(rng = false)]]
+Rcpp::RObject cpp_edwards_havranek(const Rcpp::List& problem,
+                                   const std::vector<double>& critical_values, int max_graphs,
+                                   const Rcpp::List& runtime) {
+  const NamedProblem named(problem);
+  const auto accepted = ggm::minimal_accepted_graphs(named.problem(), {critical_values, max_graphs},
+                                                     glue::runtime_from(runtime));
+  if (!accepted) return R_NilValue;
+  Rcpp::List edges(accepted->size());
+  Rcpp::NumericVector deviances(accepted->size());
+  for (int k = 0; k < ggm::count_of(*accepted); ++k) {
+    edges[k] = named.to_r((*accepted)[k].edges);
+    deviances[k] = (*accepted)[k].deviance;
+  }
+  return Rcpp::List::create(Rcpp::Named("edges") = edges, Rcpp::Named("deviances") = deviances);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_sin_p_values(const Rcpp::NumericMatrix& precision, double n,
+                                     const Rcpp::IntegerMatrix& pairs, bool step_down) {
+  return glue::to_r(ggm::simultaneous_p_values(
+      glue::view(precision), n, glue::edges_from(pairs),
+      step_down ? ggm::Adjustment::kStepDown : ggm::Adjustment::kSingleStep));
 }

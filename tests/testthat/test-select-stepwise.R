@@ -37,6 +37,9 @@ test_that("forced and forbidden edges are honoured", {
     fit <- select_stepwise(x, direction, decomposable = TRUE, force = ~ a:b, forbid = ~ a:c + b:d)
     expect_true(is_decomposable(fit))
     expect_equal(c("a b", "a c", "b d") %in% labels_of(fit), c(TRUE, FALSE, FALSE))
+    cycle <- ~ a:b + b:c + c:d + a:d
+    fit <- select_stepwise(x, direction, decomposable = TRUE, force = cycle, forbid = ~ a:c)
+    expect_true(all(c(labels_of(ggm_graph(cycle)), "b d") %in% labels_of(fit)))
   }
 })
 

@@ -9,8 +9,6 @@
 namespace ggm {
 namespace {
 
-// For the sum of squared partial correlations on missing edges, which is about log_det's error.
-constexpr double kTolerance = 1e-13;
 // A round visits the nodes whose residual is at least this share of the largest.
 constexpr double kWorthVisiting = 0.1;
 constexpr int kMaxVisitsPerNode = 40;
@@ -64,16 +62,19 @@ bool Refitter::toggle(TrackedFit& fit, Edge edge, double ceiling) {
     return regress_on_neighbours(fit, node);
   };
   const bool feasible = !adding || match_new_edge(a) || match_new_edge(b);
-  const bool settled = feasible && ascend(fit, ceiling);
-  return (settled || assign(fit, fit.edges())) && fit.log_det <= ceiling;
+  return (feasible || assign(fit, fit.edges())) && settle(fit, ceiling);
+}
+
+bool Refitter::settle(TrackedFit& fit, double ceiling, double tolerance) {
+  return (ascend(fit, ceiling, tolerance) || assign(fit, fit.edges())) && fit.log_det <= ceiling;
 }
 
 // Returns whether the fit converged or passed the ceiling; otherwise it is too ill-conditioned.
-bool Refitter::ascend(TrackedFit& fit, double ceiling) {
+bool Refitter::ascend(TrackedFit& fit, double ceiling, double tolerance) {
   for (int visits = 0; visits < kMaxVisitsPerNode * fit.size();) {
     if (fit.log_det > ceiling) return true;
     find_residuals(fit);
-    if (!(residuals_.sum() > 2 * kTolerance)) return std::isfinite(residuals_.sum());
+    if (!(residuals_.sum() > 2 * tolerance)) return std::isfinite(residuals_.sum());
     const double threshold = kWorthVisiting * residuals_.maxCoeff();
     for (int node = 0; node < fit.size() && fit.log_det <= ceiling; ++node) {
       if (residuals_[node] < threshold) continue;
@@ -88,6 +89,7 @@ bool Refitter::ascend(TrackedFit& fit, double ceiling) {
   return false;
 }
 
+// The squared partial correlations on missing edges, by node. Their sum is about log_det's error.
 void Refitter::find_residuals(const TrackedFit& fit) {
   scales_ = fit.precision.diagonal().cwiseInverse();
   residuals_.resize(fit.size());

@@ -12,6 +12,8 @@ namespace ggm {
 // Holds workspaces: one for each thread. Its arguments must outlive it.
 class Refitter {
  public:
+  static constexpr double kExact = 1e-13;
+
   Refitter(const Matrix& correlation, const Runtime& runtime);
 
   // Fits the graph afresh, and returns whether its fit exists.
@@ -21,11 +23,15 @@ class Refitter {
   // no fit or its log_det would exceed `ceiling`.
   [[nodiscard]] bool toggle(TrackedFit& fit, Edge edge, double ceiling = kInfinity);
 
+  // Refits after TrackedFit::remove_edge(), with the same result. A looser tolerance leaves log_det
+  // about that much too low, and still a valid bound.
+  [[nodiscard]] bool settle(TrackedFit& fit, double ceiling, double tolerance = kExact);
+
   // Recomputes K and the determinant from W, so that rounding does not build up over many moves.
   void refresh(TrackedFit& fit);
 
  private:
-  bool ascend(TrackedFit& fit, double ceiling);
+  bool ascend(TrackedFit& fit, double ceiling, double tolerance);
   void find_residuals(const TrackedFit& fit);
   void split_nodes(const TrackedFit& fit, int node);
   bool solve_block(const Matrix& matrix, const std::vector<int>& nodes, const double* right);

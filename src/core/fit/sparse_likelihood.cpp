@@ -10,13 +10,7 @@ SparseLikelihood::SparseLikelihood(SparseSymmetric sample, double tolerance, con
       tolerance_(tolerance),
       runtime_(runtime),
       factor_(size(), sample_.edges),
-      columns_(size()) {
-  for (int node = 0; node < size(); ++node) columns_[node].push_back({node, node});
-  for (int k = 0; k < count_of(edges()); ++k) {
-    columns_[edges()[k].from].push_back({edges()[k].to, size() + k});
-    columns_[edges()[k].to].push_back({edges()[k].from, size() + k});
-  }
-}
+      sandwich_(size(), sample_.edges) {}
 
 bool SparseLikelihood::evaluate(Iterate& point) {
   const auto diagonal = point.x.head(size());
@@ -33,28 +27,7 @@ bool SparseLikelihood::evaluate(Iterate& point) {
 }
 
 void SparseLikelihood::precondition(const Iterate& point, Vector& direction) {
-  Vector gradient = direction;
-  gradient.tail(count_of(edges())) /= 2;
-  Vector column = Vector::Zero(size());
-  for (int node = 0; node < size(); ++node) {
-    for (const Entry middle : columns_[node]) {
-      const double weight = point.x[middle.parameter];
-      for (const Entry entry : columns_[middle.row]) {
-        column[entry.row] += gradient[entry.parameter] * weight;
-      }
-    }
-    for (const Entry target : columns_[node]) {
-      if (target.row < node) continue;
-      double total = 0;
-      for (const Entry entry : columns_[target.row]) {
-        total += point.x[entry.parameter] * column[entry.row];
-      }
-      direction[target.parameter] = total;
-    }
-    for (const Entry middle : columns_[node]) {
-      for (const Entry entry : columns_[middle.row]) column[entry.row] = 0;
-    }
-  }
+  sandwich_.apply(point.x, direction);
 }
 
 // Where no fit exists the gradient vanishes too, as K runs off, but the gain ahead stays large.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/fit/lbfgs.h"
+#include "core/linalg/sandwich.h"
 #include "core/linalg/sparse_cholesky.h"
 
 namespace ggm {
@@ -15,7 +16,6 @@ class SparseLikelihood final : public Objective {
   SparseLikelihood(SparseSymmetric sample, double tolerance, const Runtime& runtime);
 
   bool evaluate(Iterate& point) override;
-  // G becomes K G K on the graph, which is Newton's step where the graph is complete.
   void precondition(const Iterate& point, Vector& direction) override;
   bool should_stop(const Iterate& point, double expected_gain) override;
 
@@ -25,16 +25,11 @@ class SparseLikelihood final : public Objective {
   Matrix covariance() { return factor_.inverse(runtime_); }
 
  private:
-  struct Entry {
-    int row;
-    int parameter;
-  };
-
   SparseSymmetric sample_;
   double tolerance_;
   const Runtime& runtime_;
   SparseCholesky factor_;
-  std::vector<std::vector<Entry>> columns_;
+  Sandwich sandwich_;
 };
 
 }  // namespace ggm

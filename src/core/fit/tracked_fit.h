@@ -25,6 +25,8 @@ struct TrackedFit {
   [[nodiscard]] int size() const { return static_cast<int>(covariance.rows()); }
   [[nodiscard]] bool has_edge(Edge edge) const { return absent(edge.to, edge.from) == 0; }
   [[nodiscard]] std::vector<Edge> edges() const;
+  // W stays a valid bound, but is no longer the fit.
+  void remove_edge(Edge edge) { absent(edge.from, edge.to) = absent(edge.to, edge.from) = 1; }
   [[nodiscard]] double squared_partial_correlation(Edge edge) const {
     const auto [a, b] = edge;
     return precision(b, a) * precision(b, a) / (precision(a, a) * precision(b, b));
