@@ -36,9 +36,10 @@ repositories <- function() {
   sub("@CRAN@", "https://cloud.r-project.org", getOption("repos"), fixed = TRUE)
 }
 
-# Capped, because each compiler may take a gigabyte.
-build_jobs <- function() {
-  min(parallel::detectCores(), 4, na.rm = TRUE)
+# Unless the user has chosen otherwise. Capped, because each compiler may take a gigabyte.
+use_parallel_make <- function() {
+  jobs <- min(parallel::detectCores(), 4, na.rm = TRUE)
+  Sys.setenv(MAKEFLAGS = Sys.getenv("MAKEFLAGS", paste0("-s -j", jobs)))
 }
 
 # Installs into the first library on the path, and returns the packages that are still missing.
@@ -49,8 +50,9 @@ install_missing <- function(requirements) {
     wanted <- Filter(function(package) can_install(package, available), wanted)
   }
   if (length(wanted) > 0) {
-    message("Installing, with what they need: ", toString(wanted), ".")
-    utils::install.packages(wanted, repos = repositories(), Ncpus = build_jobs())
+    message("Installing ", toString(wanted), ". From source, this can take many minutes.")
+    use_parallel_make()
+    utils::install.packages(wanted, repos = repositories())
   }
   missing_packages(requirements)
 }

@@ -27,7 +27,7 @@ install_requirements <- function(also = character()) {
 # Installs the checkout into the first library on the path.
 install_checkout <- function() {
   remove_stale_objects()
-  if (!nzchar(Sys.getenv("MAKEFLAGS"))) Sys.setenv(MAKEFLAGS = paste0("-s -j", build_jobs()))
+  use_parallel_make()
   message("Building ggmcombine. The first time, this takes a few minutes.")
   status <- tools::Rcmd(c("INSTALL", "-l", shQuote(.libPaths()[1]), "."))
   if (status != 0) stop("ggmcombine did not build. The cause is printed above.", call. = FALSE)
