@@ -14,7 +14,7 @@
 #' | Fit a given graph | [fit_graph()] |
 #' | Search among graphs | [select_stepwise()], [select_exhaustive()] |
 #' | Select by tests | [select_sin()], [select_edwards_havranek()] |
-#' | Select by a penalty | [select_glasso()], [select_adaptive_glasso()], [select_neighbourhood()] |
+#' | Penalise | [select_glasso()], [select_adaptive_glasso()], [select_neighbourhood()] |
 #' | Search by posterior | [select_fincs()], [top_graphs()], [inclusion_probabilities()] |
 #' | Average over graphs | [averaged_precision()] |
 #' | Use a graph's posterior | [log_marginal_likelihood()], [posterior_mean()], [posterior_draws()] |

@@ -59,7 +59,7 @@ plot_inclusion <- function(x, ...) {
   cells <- matrix_cells(probabilities)
   chosen <- data.frame(row = x$graph$edges[, 2L], column = x$graph$edges[, 1L])
   tile_plot(cells, variables, variables) +
-    ggplot2::geom_tile(data = chosen, fill = NA, colour = plot_colours[["accent"]], linewidth = 0.7) +
+    ggplot2::geom_tile(data = chosen, fill = NA, colour = plot_colours[["accent"]], linewidth = 1) +
     cell_numbers(cells[!is.na(cells$fill), ], size, dark = 0.6) +
     ggplot2::scale_fill_gradient(
       NULL,
