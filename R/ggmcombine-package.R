@@ -13,7 +13,7 @@
 #' | Join graphs alone | [combine_graphs()], [check_combination()] |
 #' | Fit a given graph | [fit_graph()] |
 #' | Search among graphs | [select_stepwise()], [select_exhaustive()] |
-#' | Select by tests | [select_sin()], [select_edwards_havranek()] |
+#' | Select by tests | [select_sin()], [select_edwards_havranek()], [accepted_graphs()] |
 #' | Penalise | [select_glasso()], [select_adaptive_glasso()], [select_neighbourhood()] |
 #' | Search by posterior | [select_fincs()], [top_graphs()], [inclusion_probabilities()] |
 #' | Average over graphs | [averaged_precision()] |

@@ -19,7 +19,7 @@ measured partly overlapping variables. Start with \code{\link[=combine_studies]{
    Join graphs alone \tab \code{\link[=combine_graphs]{combine_graphs()}}, \code{\link[=check_combination]{check_combination()}} \cr
    Fit a given graph \tab \code{\link[=fit_graph]{fit_graph()}} \cr
    Search among graphs \tab \code{\link[=select_stepwise]{select_stepwise()}}, \code{\link[=select_exhaustive]{select_exhaustive()}} \cr
-   Select by tests \tab \code{\link[=select_sin]{select_sin()}}, \code{\link[=select_edwards_havranek]{select_edwards_havranek()}} \cr
+   Select by tests \tab \code{\link[=select_sin]{select_sin()}}, \code{\link[=select_edwards_havranek]{select_edwards_havranek()}}, \code{\link[=accepted_graphs]{accepted_graphs()}} \cr
    Penalise \tab \code{\link[=select_glasso]{select_glasso()}}, \code{\link[=select_adaptive_glasso]{select_adaptive_glasso()}}, \code{\link[=select_neighbourhood]{select_neighbourhood()}} \cr
    Search by posterior \tab \code{\link[=select_fincs]{select_fincs()}}, \code{\link[=top_graphs]{top_graphs()}}, \code{\link[=inclusion_probabilities]{inclusion_probabilities()}} \cr
    Average over graphs \tab \code{\link[=averaged_precision]{averaged_precision()}} \cr

@@ -1,0 +1,35 @@
+# Reading a result: accessors, prediction, simulation, printing and layout.
+
+fitted_random_graph <- function(p) {
+  graph <- simulate_graph(p, "random", degree = 2)
+  sigma <- suppressMessages(simulate_covariance(graph))
+  fit_graph(simulate_studies(sigma, list(seq_len(p)), 300)[[1]], graph)
+}
+
+readers <- list(
+  "adjacency_matrix()" = adjacency_matrix,
+  "precision_matrix()" = precision_matrix,
+  "covariance_matrix()" = covariance_matrix,
+  "partial_correlations()" = partial_correlations,
+  "edge_table()" = edge_table,
+  "network_layout()" = network_layout,
+  "summary()" = summary,
+  "simulate(), 100 rows" = function(fit) stats::simulate(fit, 100),
+  "predict(), half of the variables" = function(fit) {
+    rows <- fit$studies[[1]]$data
+    stats::predict(fit, rows[, seq(1, ncol(rows), 2)])
+  }
+)
+
+for (p in c(10, 2000)) {
+  for (name in names(readers)) {
+    benchmark_case(
+      sprintf("%s, %d variables", name, p),
+      input = local({
+        size <- p
+        function() fitted_random_graph(size)
+      }),
+      ours = readers[[name]]
+    )
+  }
+}
