@@ -32,13 +32,32 @@ SparseSymmetric after_moves(const SparseSymmetric& precision, const std::vector<
   return moved;
 }
 
-class JointSearch {
+double total_penalty(const SparseSymmetric& precision, const Candidates& candidates) {
+  double total = 0;
+  for (const Edge edge : precision.edges) {
+    if (const auto candidate = candidates.find(edge)) total += candidates.penalties[*candidate];
+  }
+  return total;
+}
+
+// Which moves are worth a refit.
+enum class Trials { kGaining, kNearMissesToo };
+
+// One climb to a local optimum of the criterion.
+class Climb {
  public:
-  JointSearch(const JointProblem& problem, const Candidates& candidates, JointFit fit)
-      : problem_(problem), candidates_(candidates), fit_(std::move(fit)) {}
+  Climb(const JointProblem& problem, const Candidates& candidates, Trials trials)
+      : problem_(problem), candidates_(candidates), trials_(trials) {}
 
-  [[nodiscard]] const SparseSymmetric& precision() const { return fit_.precision; }
+  JointFit from(const SparseSymmetric& start) {
+    fit_ = fit_joint(problem_, start, {kSearchTolerance});
+    const int max_rounds = 100 + 4 * count_of(candidates_.edges);
+    int round = 0;
+    while (fit_.status == JointStatus::kConverged && round < max_rounds && improve()) ++round;
+    return std::move(fit_);
+  }
 
+ private:
   bool improve() {
     const std::vector<Move> moves = promising_moves(problem_, fit_, candidates_);
     fit_.likelihood.reset();  // Frees its covariance before the refits make their own.
@@ -47,24 +66,19 @@ class JointSearch {
     for (; count_of(batch) > 1; batch.resize(batch.size() / 2)) {
       if (try_moves(batch)) return true;
     }
-    const bool small =
-        problem_.size + count_of(precision().edges) <= small_model_limit(problem_.size);
-    const int trials = std::min(count_of(moves), small ? kManyTrials : kFewTrials);
-    return std::any_of(moves.begin(), moves.begin() + trials,
-                       [&](const Move& move) { return try_moves({move}); });
-  }
-
- private:
-  [[nodiscard]] double penalty(const std::optional<Edge>& edge) const {
-    const std::optional<int> candidate = edge ? candidates_.find(*edge) : std::nullopt;
-    return candidate ? candidates_.penalties[*candidate] : 0;
+    const int parameters = problem_.size + count_of(fit_.precision.edges);
+    const int most = parameters <= small_model_limit(problem_.size) ? kManyTrials : kFewTrials;
+    const int count = std::min(count_of(moves), most);
+    return std::any_of(moves.begin(), moves.begin() + count, [&](const Move& move) {
+      return (move.gain > 0 || trials_ == Trials::kNearMissesToo) && try_moves({move});
+    });
   }
 
   bool try_moves(const std::vector<Move>& moves) {
-    double target = fit_.value - kLeastGain;
-    for (const Move& move : moves) target += penalty(move.deleted) - penalty(move.added);
-    JointFit trial =
-        fit_joint(problem_, after_moves(precision(), moves), {kSearchTolerance, target});
+    const SparseSymmetric start = after_moves(fit_.precision, moves);
+    const double target = fit_.value - kLeastGain + total_penalty(fit_.precision, candidates_) -
+                          total_penalty(start, candidates_);
+    JointFit trial = fit_joint(problem_, start, {kSearchTolerance, target});
     if (trial.status != JointStatus::kConverged || trial.value >= target) return false;
     fit_ = std::move(trial);
     return true;
@@ -77,21 +91,36 @@ class JointSearch {
 
   const JointProblem& problem_;
   const Candidates& candidates_;
+  Trials trials_;
   JointFit fit_;
 };
+
+// Some edges pay only together. They come in at half the penalty, and stay if they earn all of it.
+SparseSymmetric after_detour(const JointProblem& problem, const Candidates& candidates,
+                             const JointFit& fit) {
+  Candidates lenient = candidates;
+  lenient.penalties /= 2;
+  const JointFit dense = Climb(problem, lenient, Trials::kGaining).from(fit.precision);
+  const JointFit back = Climb(problem, candidates, Trials::kGaining).from(dense.precision);
+  const bool better = back.status == JointStatus::kConverged &&
+                      back.value + total_penalty(back.precision, candidates) <
+                          fit.value + total_penalty(fit.precision, candidates);
+  return better ? back.precision : fit.precision;
+}
 
 }  // namespace
 
 JointFit search_joint(const JointProblem& problem, const SparseSymmetric& start,
                       const Candidates& candidates) {
-  JointFit first = fit_joint(problem, start, {kSearchTolerance});
-  if (first.status != JointStatus::kConverged) return first;
-  JointSearch search(problem, candidates, std::move(first));
-  const int max_rounds = 100 + 4 * count_of(candidates.edges);
-  for (int round = 0; round < max_rounds && search.improve(); ++round) {
-    problem.runtime.check_interrupt();
+  SparseSymmetric best = start;
+  if (problem.size <= kFewVariables) {
+    JointFit first = Climb(problem, candidates, Trials::kGaining).from(start);
+    if (first.status != JointStatus::kConverged) return first;
+    best = after_detour(problem, candidates, first);
   }
-  return fit_joint(problem, search.precision());
+  JointFit last = Climb(problem, candidates, Trials::kNearMissesToo).from(best);
+  return last.status == JointStatus::kConverged ? fit_joint(problem, last.precision)
+                                                : std::move(last);
 }
 
 }  // namespace ggm
