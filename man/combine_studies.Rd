@@ -60,9 +60,10 @@ twice the joint log-likelihood plus \eqn{\log n_{ij} + 4 \gamma \log p} for each
 \eqn{n_{ij}} is the effective size of the studies that saw the pair. The charge is raised where
 few rows or missing values would inflate the pair's likelihood ratio. Additions, deletions and
 exchanges are ranked by score and Wald statistics and confirmed by refitting, until none helps:
-the result is a local optimum. Studies with fewer rows than variables, or with one correlation,
-all contribute. An edge joins only while one of its ends has fewer neighbours than the largest
-study that saw it can support.
+the result is a local optimum. Up to 80 variables, a detour at half the charge also finds edges
+that pay only together. Studies with fewer rows than variables, or with one correlation, all
+contribute. An edge joins only while one of its ends has fewer neighbours than the largest study
+that saw it can support.
 
 Above 600 variables, the candidates are the edges of a lightly penalised graphical lasso on the
 pooled correlations. In a large model each pair's statistic comes from its neighbourhood, and no

@@ -64,14 +64,21 @@ Matrix nuisance_cross(const std::vector<Edge>& entries, const Matrix& columns, c
 
 }  // namespace
 
+std::vector<Edge> parameter_entries(int size, const std::vector<Edge>& edges) {
+  std::vector<Edge> entries;
+  entries.reserve(size + edges.size());
+  for (int node = 0; node < size; ++node) entries.push_back({node, node});
+  entries.insert(entries.end(), edges.begin(), edges.end());
+  return entries;
+}
+
 Information::Information(const Matrix& sigma, const std::vector<Design>& designs,
                          const std::vector<Edge>& edges, const std::vector<Edge>& additions,
                          const Runtime& runtime)
-    : own_(Vector::Zero(count_of(additions))) {
+    : entries_(parameter_entries(static_cast<int>(sigma.rows()), edges)),
+      own_(Vector::Zero(count_of(additions))) {
   const int size = static_cast<int>(sigma.rows());
   const int parameters = size + count_of(edges);
-  for (int node = 0; node < size; ++node) entries_.push_back({node, node});
-  entries_.insert(entries_.end(), edges.begin(), edges.end());
   entries_.insert(entries_.end(), additions.begin(), additions.end());
   block_.setZero(count_of(entries_), parameters);
   for (const Design& design : merge_alike(designs)) {

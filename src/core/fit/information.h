@@ -17,6 +17,9 @@ inline constexpr int kDenseParameterLimit = 1500;
 // With more variables than this, many cheap steps cost less than one information matrix.
 inline constexpr int kFewVariables = 80;
 
+// K's diagonal, as pairs of equal nodes, and then its edges.
+std::vector<Edge> parameter_entries(int size, const std::vector<Edge>& edges);
+
 class Information {
  public:
   // `additions` are absent edges, whose information with the parameters is wanted too.
@@ -40,7 +43,7 @@ class Information {
   void add_products(const Matrix& explained, double size, const Runtime& runtime);
   void fix_arbitrary_scales(const std::vector<Design>& designs, int size);
 
-  std::vector<Edge> entries_;  // The diagonal, as pairs of equal nodes; the edges; the additions.
+  std::vector<Edge> entries_;  // The parameters, and then the additions.
   Matrix block_;               // All entries by the parameters. Its top becomes a factor.
   Vector own_;
   std::vector<int> fixed_;

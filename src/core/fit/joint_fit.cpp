@@ -6,17 +6,22 @@
 #include <optional>
 
 #include "core/fit/information.h"
+#include "core/fit/scale_chart.h"
 #include "core/linalg/sandwich.h"
 
 namespace ggm {
 namespace {
 
+constexpr int kMaxLifts = 20;
+constexpr double kFirstLift = 0.05;
 constexpr int kMaxRuns = 100;
 constexpr int kStepsOnOneInformation = 12;
 constexpr int kStepsWithoutInformation = 100;
 // A variable this well predicted by the others, 1 / (1 - R^2), marks a fit at the boundary.
 constexpr double kMaxInflation = 1e7;
 constexpr double kInteriorGain = 1e-4;
+// Further from the optimum, the quadratic model is no ground for giving up.
+constexpr double kTrustedGain = 50;
 // Where rounding stops the line search, this much may be left to gain.
 constexpr double kStalledTolerance = 1e-5;
 
@@ -35,6 +40,18 @@ std::unique_ptr<JointLikelihood> cheaper_likelihood(const JointProblem& problem,
                                           : conditional_likelihood(problem, edges);
 }
 
+// About how many individuals inform each parameter.
+Vector parameter_sizes(const JointProblem& problem, const std::vector<Edge>& edges) {
+  Vector sizes = Vector::Zero(problem.size + count_of(edges));
+  for (const PanelProfile& profile : problem.profiles) {
+    for (const int node : profile.design().variables) sizes[node] += profile.design().size;
+  }
+  for (int k = 0; k < count_of(edges); ++k) {
+    sizes[problem.size + k] = std::min(sizes[edges[k].from], sizes[edges[k].to]);
+  }
+  return sizes;
+}
+
 class JointObjective : public Objective {
  public:
   JointObjective(const JointProblem& problem, const std::vector<Edge>& edges,
@@ -43,40 +60,52 @@ class JointObjective : public Objective {
         edges_(edges),
         likelihood_(likelihood),
         options_(options),
-        variable_sizes_(Vector::Zero(problem.size)) {
-    for (const PanelProfile& profile : problem.profiles) {
-      for (const int node : profile.design().variables) {
-        variable_sizes_[node] += profile.design().size;
-      }
-    }
-    if (problem.size > kFewVariables || !information_fits()) sandwich_.emplace(problem.size, edges);
+        chart_(problem.size, edges) {
+    if (problem.size <= kFewVariables && information_fits()) return;
+    sandwich_.emplace(problem.size, edges);
+    root_sizes_ = parameter_sizes(problem, edges).cwiseSqrt();
   }
 
-  JointStatus run(Iterate& point) {
-    if (!enter_domain(point)) return JointStatus::kNoFit;
-    for (int count = 0; count < kMaxRuns && prepare_run(point); ++count) {
+  JointStatus run(const Vector& start) {
+    if (!enter_domain(start)) return JointStatus::kNoFit;
+    for (int count = 0; count < kMaxRuns; ++count) {
+      Iterate point{chart_.centre_on(last_.x), last_.value, {}};
+      point.gradient = chart_.gradient(point.x, last_.gradient);
+      if (!prepare_run()) break;
       const int steps = sandwich_ ? kStepsWithoutInformation : kStepsOnOneInformation;
       const MinimizeStatus status = minimize_from(*this, point, steps, problem_.runtime);
       if (verdict_) return *verdict_;
+      if (status == MinimizeStatus::kStalled) {
+        const bool close = last_gain_ < kStalledTolerance && evaluate(point);
+        return close ? JointStatus::kConverged : JointStatus::kNoFit;
+      }
       if (status == MinimizeStatus::kOutOfIterations && information_fits()) sandwich_.reset();
-      if (status != MinimizeStatus::kStalled) continue;
-      const bool close = last_gain_ < kStalledTolerance && evaluate(point);
-      return close ? JointStatus::kConverged : JointStatus::kNoFit;
     }
     return JointStatus::kNoFit;
   }
 
-  bool evaluate(Iterate& point) override { return likelihood_.evaluate(point); }
+  // The last point evaluated, in K's entries.
+  [[nodiscard]] const Iterate& last() const { return last_; }
 
-  void precondition(const Iterate& point, Vector& direction) override {
+  bool evaluate(Iterate& point) override {
+    last_.x = chart_.entries(point.x);
+    if (!likelihood_.evaluate(last_)) return false;
+    point.value = last_.value;
+    point.gradient = chart_.gradient(point.x, last_.gradient);
+    return true;
+  }
+
+  void precondition(const Iterate& /*point*/, Vector& direction) override {
+    Vector step = chart_.gradient_for_entries(direction);
     if (information_) {
-      information_->solve(direction);
-      direction /= 2;
+      information_->solve(step);
+      step /= 2;
     } else if (sandwich_) {
-      direction = direction.cwiseQuotient(root_sizes_);
-      sandwich_->apply(point.x, direction);
-      direction = direction.cwiseQuotient(root_sizes_);
+      step.array() /= root_sizes_.array();
+      sandwich_->apply(last_.x, step);
+      step.array() /= root_sizes_.array();
     }
+    direction = chart_.step_from(step);
   }
 
   bool should_stop(const Iterate& point, double expected_gain) override {
@@ -84,13 +113,14 @@ class JointObjective : public Objective {
     Vector step = point.gradient;
     precondition(point, step);
     last_gain_ = std::max(expected_gain, step.dot(point.gradient) / 2);
-    const double drift = (inflation(point).array() / run_inflation_.array()).log().abs().maxCoeff();
+    const double drift = (inflation().array() / run_inflation_.array()).log().abs().maxCoeff();
     if (drift > (sandwich_ ? 1.5 : 0.4)) return true;
     // The sandwich's promise fades there too, with the square of the inflation.
     const double fading = sandwich_ ? std::max(1.0, run_inflation_.maxCoeff() / 30) : 1.0;
     const bool interior = last_gain_ * fading * fading < kInteriorGain;
     if (interior && last_gain_ < options_.tolerance) verdict_ = JointStatus::kConverged;
-    if (point.value - 4 * last_gain_ > options_.worth_reaching) verdict_ = JointStatus::kAbandoned;
+    const bool hopeless = point.value - 4 * last_gain_ > options_.worth_reaching;
+    if (hopeless && last_gain_ < kTrustedGain) verdict_ = JointStatus::kAbandoned;
     return verdict_.has_value();
   }
 
@@ -99,40 +129,34 @@ class JointObjective : public Objective {
     return problem_.size + count_of(edges_) <= kDenseParameterLimit;
   }
 
-  bool enter_domain(Iterate& point) {
-    for (int attempt = 0; attempt < 60; ++attempt) {
-      if (evaluate(point)) return true;
-      point.x.tail(count_of(edges_)) *= 0.7;
+  bool enter_domain(const Vector& start) {
+    last_.x = start;
+    for (int attempt = 0; attempt < kMaxLifts; ++attempt) {
+      if (likelihood_.evaluate(last_)) return true;
+      last_.x.head(problem_.size) *= 1 + std::ldexp(kFirstLift, attempt);
     }
     return false;
   }
 
-  bool prepare_run(const Iterate& point) {
-    run_inflation_ = inflation(point);
+  bool prepare_run() {
+    run_inflation_ = inflation();
     if (!(run_inflation_.maxCoeff() < kMaxInflation)) return false;
-    if (sandwich_) {
-      root_sizes_.resize(point.x.size());
-      root_sizes_.head(problem_.size) = variable_sizes_.cwiseSqrt();
-      for (int k = 0; k < count_of(edges_); ++k) {
-        root_sizes_[problem_.size + k] =
-            std::min(root_sizes_[edges_[k].from], root_sizes_[edges_[k].to]);
-      }
-      return true;
-    }
-    information_.emplace(likelihood_.covariance(), problem_.designs(), edges_, std::vector<Edge>(),
+    if (sandwich_) return true;
+    const Matrix& covariance = likelihood_.covariance();
+    chart_.split_steps(covariance);
+    information_.emplace(covariance, problem_.designs(), edges_, std::vector<Edge>(),
                          problem_.runtime);
     return information_->is_regular();
   }
 
-  Vector inflation(const Iterate& point) {
-    return likelihood_.variances().cwiseProduct(point.x.head(problem_.size));
-  }
+  Vector inflation() { return likelihood_.variances().cwiseProduct(last_.x.head(problem_.size)); }
 
   const JointProblem& problem_;
   const std::vector<Edge>& edges_;
   JointLikelihood& likelihood_;
   JointFitOptions options_;
-  Vector variable_sizes_;
+  ScaleChart chart_;
+  Iterate last_;
   Vector root_sizes_;
   std::optional<Information> information_;
   std::optional<Sandwich> sandwich_;
@@ -147,13 +171,14 @@ JointFit fit_joint(const JointProblem& problem, const SparseSymmetric& start,
                    const JointFitOptions& options) {
   JointFit fit;
   fit.likelihood = cheaper_likelihood(problem, start.edges);
-  Iterate point;
-  point.x.resize(problem.size + start.values.size());
-  point.x.head(problem.size) = start.diagonal;
-  point.x.tail(start.values.size()) = start.values;
-  fit.status = JointObjective(problem, start.edges, *fit.likelihood, options).run(point);
-  fit.precision = {point.x.head(problem.size), start.edges, point.x.tail(start.values.size())};
-  fit.value = point.value;
+  Vector entries(problem.size + start.values.size());
+  entries.head(problem.size) = start.diagonal;
+  entries.tail(start.values.size()) = start.values;
+  JointObjective objective(problem, start.edges, *fit.likelihood, options);
+  fit.status = objective.run(entries);
+  const Iterate& last = objective.last();
+  fit.precision = {last.x.head(problem.size), start.edges, last.x.tail(start.values.size())};
+  fit.value = last.value;
   return fit;
 }
 

@@ -25,7 +25,7 @@ struct JointFit {
   std::unique_ptr<JointLikelihood> likelihood;  // Last evaluated at `precision`.
 };
 
-// Fits the graph of `start`, whose edges are shrunk if it is not positive definite.
+// Fits the graph of `start`, whose diagonal is raised if it is not positive definite.
 JointFit fit_joint(const JointProblem& problem, const SparseSymmetric& start,
                    const JointFitOptions& options = {});
 
