@@ -53,8 +53,8 @@ cpp_fit_joint <- function(model, start, runtime) {
     .Call(`_ggmcombine_cpp_fit_joint`, model, start, runtime)
 }
 
-cpp_search_joint <- function(model, start, candidates, runtime) {
-    .Call(`_ggmcombine_cpp_search_joint`, model, start, candidates, runtime)
+cpp_search_joint <- function(model, start, candidates, sketch, runtime) {
+    .Call(`_ggmcombine_cpp_search_joint`, model, start, candidates, sketch, runtime)
 }
 
 cpp_pool_correlations <- function(model, runtime) {

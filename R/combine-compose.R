@@ -32,7 +32,7 @@ compose_studies <- function(studies, args, heterogeneity) {
   model <- joint_model(studies, args$effects, args$scale, heterogeneity)
   fit <- if (args$conflict == "likelihood") {
     disputed <- setdiff_edges(joined("union"), edges, length(model$variables))
-    search_joint(model, edges, disputed, search_gamma(args, constraints))
+    search_joint(model, edges, disputed, constraints, args$ebic_gamma)
   } else {
     fit_joint(model, edges)
   }

@@ -37,12 +37,13 @@
 #' @param force,forbid Edges known to be present, or absent, in any form that [ggm_graph()] takes;
 #'   or `NULL`.
 #' @param ebic_gamma A number of at least 0: the \eqn{\gamma} of the joint search. Larger values
-#'   give fewer edges. `NULL` takes 0.25 or, if more, the value that matches prior odds of two edges
-#'   for each variable among the pairs that may have one: 0.35 for 100 variables, 0.4 for 1,000.
+#'   give fewer edges. `NULL` sets it from the data, so that \eqn{4 \gamma \log p} is twice the log
+#'   odds against an edge in a first, quick search; or 0, if that joins over half of the pairs.
 #' @param select_args A named list of further arguments to `select`.
 #' @param ... Passed to [as_studies()], such as `n`, `by` or `indefinite`.
-#' @return A `ggm_combination`, which is a `ggm_estimate`. Under `"compose"`, `$selections` holds
-#'   each study's own selection and `$check` the result of [check_combination()].
+#' @return A `ggm_combination`, which is a `ggm_estimate`. After a search, `$ebic_gamma` is the
+#'   value used. Under `"compose"`, `$selections` holds each study's own selection and `$check` the
+#'   result of [check_combination()].
 #' @seealso [edge_table()], [heterogeneity()], [bootstrap_edges()], [leave_one_out()].
 #' @references Massa, M. S. and Chiogna, M. *Combinations of covariance selections for graphical
 #'   modelling*. Working paper, Department of Statistical Sciences, University of Padua.
@@ -109,7 +110,7 @@ combine_jointly <- function(studies, args, heterogeneity) {
   for (name in names(studies)) in_study(name, warn_collinear(studies[[name]]))
   model <- joint_model(studies, args$effects, args$scale, heterogeneity)
   new_combination(
-    model, select_jointly(model, constraints, search_gamma(args, constraints)),
+    model, select_jointly(model, constraints, args$ebic_gamma),
     method = "joint search on the likelihood of all studies", remedy = "Force fewer edges.",
     selector = list(name = "combine_studies", args = args)
   )

@@ -19,7 +19,8 @@ new_combination <- function(model, fit, method, remedy, class = NULL, ...) {
     sd = if (is.null(model$units)) rep(1, length(fitted_sd)) else model$units * fitted_sd,
     studies = model$studies, method = method, class = c(class, "ggm_combination"),
     effects = model$effects, scale = model$scale, heterogeneity = model$heterogeneity,
-    sizes = sizes, study_sd = own_sd, likelihood = joint_likelihood(model, fit), ...
+    sizes = sizes, study_sd = own_sd, likelihood = joint_likelihood(model, fit),
+    ebic_gamma = fit$ebic_gamma, ...
   )
 }
 

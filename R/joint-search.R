@@ -3,22 +3,35 @@
 # Up to this many variables, every pair seen together is a candidate.
 every_pair_limit <- 600L
 
-# With a fixed gamma, false edges would grow with the number of pairs and swamp the true ones.
-search_gamma <- function(args, constraints) {
-  size <- max(length(args$force$nodes), 2L)
-  pairs <- choose(size, 2) - nrow(constraints$forbid)
-  args$ebic_gamma %||% max(0.25, log(pairs / (2 * size)) / (2 * log(size)))
+# Adds and deletes among `pairs`, keeping the edges in `fixed`. The fit also has the `ebic_gamma`
+# used: where that is NULL, a first sketch of the graph gives the density that sets it.
+search_joint <- function(model, fixed, pairs, constraints, ebic_gamma) {
+  size <- length(model$variables)
+  support <- pair_support(model$independent, model$sizes, model$variables, pairs)
+  search <- function(start, gamma, sketch) {
+    penalties <- edge_penalty("ebic", pmax(support$size, 3), size, gamma)
+    candidates <- list(
+      edges = pairs, penalties = penalties * support$inflation * support$bartlett,
+      sizes = support$size, degree_limits = support$rows - 3
+    )
+    cpp_search_joint(model, start, candidates, sketch, native_runtime())
+  }
+  start <- independence_start(model, fixed)
+  if (is.null(ebic_gamma)) {
+    allowed <- choose(size, 2) - nrow(constraints$forbid)
+    guess <- max(0.25, gamma_for_density(2 * size, allowed, size))
+    start <- search(start, guess, sketch = TRUE)$precision %||% start
+    ebic_gamma <- gamma_for_density(nrow(start$edges), allowed, size)
+  }
+  fit <- search(start, ebic_gamma, sketch = FALSE)
+  if (!is.null(fit)) c(fit, ebic_gamma = ebic_gamma)
 }
 
-# Adds and deletes among `pairs`, keeping the edges in `fixed`.
-search_joint <- function(model, fixed, pairs, ebic_gamma) {
-  support <- pair_support(model$independent, model$sizes, model$variables, pairs)
-  penalties <- edge_penalty("ebic", pmax(support$size, 3), length(model$variables), ebic_gamma)
-  candidates <- list(
-    edges = pairs, penalties = penalties * support$inflation * support$bartlett,
-    sizes = support$size, degree_limits = support$rows - 3
-  )
-  cpp_search_joint(model, independence_start(model, fixed), candidates, native_runtime())
+# The gamma whose charge is twice the log odds against an edge. Any one value would either miss the
+# edges of a small dense graph, or let false edges swamp a large sparse one.
+gamma_for_density <- function(edges, pairs, size) {
+  odds <- max((pairs - edges + 1) / (edges + 1), 1)
+  log(odds) / (2 * log(max(size, 2)))
 }
 
 select_jointly <- function(model, constraints, ebic_gamma) {
@@ -28,7 +41,8 @@ select_jointly <- function(model, constraints, ebic_gamma) {
   } else {
     screened_pairs(model, constraints$forbid)
   }
-  search_joint(model, constraints$force, setdiff_edges(pairs, constraints$force, size), ebic_gamma)
+  pairs <- setdiff_edges(pairs, constraints$force, size)
+  search_joint(model, constraints$force, pairs, constraints, ebic_gamma)
 }
 
 # The edges of a glasso on the pooled correlations, at a penalty of three standard errors: well

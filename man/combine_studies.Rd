@@ -40,16 +40,17 @@ assumes that they sample one population.}
 \item{scale}{A string: \code{"study"} gives each study its own units, and \code{"common"} the same.}
 
 \item{ebic_gamma}{A number of at least 0: the \eqn{\gamma} of the joint search. Larger values
-give fewer edges. \code{NULL} takes 0.25 or, if more, the value that matches prior odds of two edges
-for each variable among the pairs that may have one: 0.35 for 100 variables, 0.4 for 1,000.}
+give fewer edges. \code{NULL} sets it from the data, so that \eqn{4 \gamma \log p} is twice the log
+odds against an edge in a first, quick search; or 0, if that joins over half of the pairs.}
 
 \item{select_args}{A named list of further arguments to \code{select}.}
 
 \item{...}{Passed to \code{\link[=as_studies]{as_studies()}}, such as \code{n}, \code{by} or \code{indefinite}.}
 }
 \value{
-A \code{ggm_combination}, which is a \code{ggm_estimate}. Under \code{"compose"}, \verb{$selections} holds
-each study's own selection and \verb{$check} the result of \code{\link[=check_combination]{check_combination()}}.
+A \code{ggm_combination}, which is a \code{ggm_estimate}. After a search, \verb{$ebic_gamma} is the
+value used. Under \code{"compose"}, \verb{$selections} holds each study's own selection and \verb{$check} the
+result of \code{\link[=check_combination]{check_combination()}}.
 }
 \description{
 Selects one graph over all the variables of several studies, and fits it to all of them.

@@ -166,15 +166,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_search_joint
-Rcpp::RObject cpp_search_joint(const Rcpp::List& model, const Rcpp::List& start, const Rcpp::List& candidates, const Rcpp::List& runtime);
-RcppExport SEXP _ggmcombine_cpp_search_joint(SEXP modelSEXP, SEXP startSEXP, SEXP candidatesSEXP, SEXP runtimeSEXP) {
+Rcpp::RObject cpp_search_joint(const Rcpp::List& model, const Rcpp::List& start, const Rcpp::List& candidates, bool sketch, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_search_joint(SEXP modelSEXP, SEXP startSEXP, SEXP candidatesSEXP, SEXP sketchSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type start(startSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type candidates(candidatesSEXP);
+    Rcpp::traits::input_parameter< bool >::type sketch(sketchSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_search_joint(model, start, candidates, runtime));
+    rcpp_result_gen = Rcpp::wrap(cpp_search_joint(model, start, candidates, sketch, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -570,7 +571,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_correlation_root", (DL_FUNC) &_ggmcombine_cpp_correlation_root, 2},
     {"_ggmcombine_cpp_standardized_columns", (DL_FUNC) &_ggmcombine_cpp_standardized_columns, 2},
     {"_ggmcombine_cpp_fit_joint", (DL_FUNC) &_ggmcombine_cpp_fit_joint, 3},
-    {"_ggmcombine_cpp_search_joint", (DL_FUNC) &_ggmcombine_cpp_search_joint, 4},
+    {"_ggmcombine_cpp_search_joint", (DL_FUNC) &_ggmcombine_cpp_search_joint, 5},
     {"_ggmcombine_cpp_pool_correlations", (DL_FUNC) &_ggmcombine_cpp_pool_correlations, 2},
     {"_ggmcombine_cpp_edge_variances", (DL_FUNC) &_ggmcombine_cpp_edge_variances, 4},
     {"_ggmcombine_cpp_edge_covariance", (DL_FUNC) &_ggmcombine_cpp_edge_covariance, 4},

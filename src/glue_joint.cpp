@@ -95,12 +95,13 @@ Rcpp::RObject cpp_fit_joint(const Rcpp::List& model, const Rcpp::List& start,
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::RObject cpp_search_joint(const Rcpp::List& model, const Rcpp::List& start,
-                               const Rcpp::List& candidates, const Rcpp::List& runtime) {
+                               const Rcpp::List& candidates, bool sketch,
+                               const Rcpp::List& runtime) {
+  const auto search = sketch ? ggm::sketch_joint : ggm::search_joint;
   return solve_joint(model, runtime, [&](const ggm::JointProblem& problem) {
-    return ggm::search_joint(
-        problem, glue::sparse_from(start),
-        {glue::edges_from(candidates["edges"]), vector_from(candidates["penalties"]),
-         vector_from(candidates["sizes"]), vector_from(candidates["degree_limits"])});
+    return search(problem, glue::sparse_from(start),
+                  {glue::edges_from(candidates["edges"]), vector_from(candidates["penalties"]),
+                   vector_from(candidates["sizes"]), vector_from(candidates["degree_limits"])});
   });
 }
 

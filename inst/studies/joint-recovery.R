@@ -42,6 +42,8 @@ designs <- list(
   "grid, 12 panels of 15, n = 60" = list(panels(12, 25, 15), shaped_truth(25, "grid"), 60, 0),
   "cycle, 8 panels of 9, n = 40 to 2,000, scatter" =
     list(panels(8, 12, 9), shaped_truth(12, "cycle"), c(2:5, 8, 10, 25, 100) * 20, 1 / 60),
+  "triangles, 2 windows of 5, n = 100" =
+    list(windows(2, 7, 5), shaped_truth(7, "triangles"), 100, 0),
   "scale-free, 2 panels of 16, n = 500" =
     list(windows(2, 20, 16), shaped_truth(20, "scale-free", degree = 2), 500, 0)
 )

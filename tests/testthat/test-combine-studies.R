@@ -96,3 +96,11 @@ test_that("a selector's error names its study", {
   frames <- chain_studies(list(wide = 1:8, long = 1:3), n = c(5, 50))
   expect_error(combine_studies(frames, select = select_sin), "wide", class = "ggmcombine_error")
 })
+
+test_that("the default gamma matches the density of the graph", {
+  set.seed(10)
+  fit <- combine_studies(chain_studies(list(1:40, 1:40), n = 500))
+  expect_equal(4 * fit$ebic_gamma * log(40), 2 * log((780 - 39) / 39), tolerance = 0.05)
+  dense <- simulate_studies(chain_covariance(4, 0) + 1, list(1:4, 1:4), 500)
+  expect_identical(combine_studies(dense)$ebic_gamma, 0)
+})

@@ -108,7 +108,19 @@ SparseSymmetric after_detour(const JointProblem& problem, const Candidates& cand
   return better ? back.precision : fit.precision;
 }
 
+// A climb's failed trials leave the studies' profiles at another graph.
+JointFit refit(const JointProblem& problem, JointFit fit, const JointFitOptions& options) {
+  if (fit.status != JointStatus::kConverged) return fit;
+  return fit_joint(problem, fit.precision, options);
+}
+
 }  // namespace
+
+JointFit sketch_joint(const JointProblem& problem, const SparseSymmetric& start,
+                      const Candidates& candidates) {
+  JointFit fit = Climb(problem, candidates, Trials::kGaining).from(start);
+  return refit(problem, std::move(fit), {kSearchTolerance});
+}
 
 JointFit search_joint(const JointProblem& problem, const SparseSymmetric& start,
                       const Candidates& candidates) {
@@ -118,9 +130,7 @@ JointFit search_joint(const JointProblem& problem, const SparseSymmetric& start,
     if (first.status != JointStatus::kConverged) return first;
     best = after_detour(problem, candidates, first);
   }
-  JointFit last = Climb(problem, candidates, Trials::kNearMissesToo).from(best);
-  return last.status == JointStatus::kConverged ? fit_joint(problem, last.precision)
-                                                : std::move(last);
+  return refit(problem, Climb(problem, candidates, Trials::kNearMissesToo).from(best), {});
 }
 
 }  // namespace ggm

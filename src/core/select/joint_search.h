@@ -10,4 +10,8 @@ namespace ggm {
 JointFit search_joint(const JointProblem& problem, const SparseSymmetric& start,
                       const Candidates& candidates);
 
+// A quick climb, good enough to learn how dense the graph is and to start the search from.
+JointFit sketch_joint(const JointProblem& problem, const SparseSymmetric& start,
+                      const Candidates& candidates);
+
 }  // namespace ggm
