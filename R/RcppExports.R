@@ -101,6 +101,26 @@ cpp_column_ranges <- function(data) {
     .Call(`_ggmcombine_cpp_column_ranges`, data)
 }
 
+cpp_largest_lambda <- function(correlation, penalty, runtime) {
+    .Call(`_ggmcombine_cpp_largest_lambda`, correlation, penalty, runtime)
+}
+
+cpp_glasso_path <- function(correlation, penalty, lambdas, tolerance, rough, is_last, runtime) {
+    .Call(`_ggmcombine_cpp_glasso_path`, correlation, penalty, lambdas, tolerance, rough, is_last, runtime)
+}
+
+cpp_glasso_rows <- function(data, penalty, lambda, tolerance, limit, runtime) {
+    .Call(`_ggmcombine_cpp_glasso_rows`, data, penalty, lambda, tolerance, limit, runtime)
+}
+
+cpp_neighbourhood_path <- function(correlation, penalty, lambdas, tolerance, both, is_last, runtime) {
+    .Call(`_ggmcombine_cpp_neighbourhood_path`, correlation, penalty, lambdas, tolerance, both, is_last, runtime)
+}
+
+cpp_edge_products <- function(columns, edges) {
+    .Call(`_ggmcombine_cpp_edge_products`, columns, edges)
+}
+
 cpp_posterior_mean <- function(correlation, n, graph, runtime) {
     .Call(`_ggmcombine_cpp_posterior_mean`, correlation, n, graph, runtime)
 }

@@ -52,8 +52,11 @@ accepted$graph[[1]]
 }
 \seealso{
 Other selectors: 
+\code{\link{select_adaptive_glasso}()},
 \code{\link{select_exhaustive}()},
 \code{\link{select_fincs}()},
+\code{\link{select_glasso}()},
+\code{\link{select_neighbourhood}()},
 \code{\link{select_sin}()},
 \code{\link{select_stepwise}()}
 }

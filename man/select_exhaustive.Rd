@@ -64,8 +64,11 @@ select_exhaustive(mtcars, "ebic", decomposable = TRUE)
 }
 \seealso{
 Other selectors: 
+\code{\link{select_adaptive_glasso}()},
 \code{\link{select_edwards_havranek}()},
 \code{\link{select_fincs}()},
+\code{\link{select_glasso}()},
+\code{\link{select_neighbourhood}()},
 \code{\link{select_sin}()},
 \code{\link{select_stepwise}()}
 }

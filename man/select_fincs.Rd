@@ -103,8 +103,11 @@ Gaussian graphical models. \emph{Journal of Computational and Graphical Statisti
 }
 \seealso{
 Other selectors: 
+\code{\link{select_adaptive_glasso}()},
 \code{\link{select_edwards_havranek}()},
 \code{\link{select_exhaustive}()},
+\code{\link{select_glasso}()},
+\code{\link{select_neighbourhood}()},
 \code{\link{select_sin}()},
 \code{\link{select_stepwise}()}
 }

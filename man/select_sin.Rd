@@ -47,9 +47,12 @@ plot(fit, type = "p_values")
 }
 \seealso{
 Other selectors: 
+\code{\link{select_adaptive_glasso}()},
 \code{\link{select_edwards_havranek}()},
 \code{\link{select_exhaustive}()},
 \code{\link{select_fincs}()},
+\code{\link{select_glasso}()},
+\code{\link{select_neighbourhood}()},
 \code{\link{select_stepwise}()}
 }
 \concept{selectors}

@@ -83,9 +83,12 @@ select_stepwise(swiss, "both", "ebic", forbid = ~ Fertility:Catholic)
 }
 \seealso{
 Other selectors: 
+\code{\link{select_adaptive_glasso}()},
 \code{\link{select_edwards_havranek}()},
 \code{\link{select_exhaustive}()},
 \code{\link{select_fincs}()},
+\code{\link{select_glasso}()},
+\code{\link{select_neighbourhood}()},
 \code{\link{select_sin}()}
 }
 \concept{selectors}

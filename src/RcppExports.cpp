@@ -306,6 +306,76 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_largest_lambda
+double cpp_largest_lambda(const Rcpp::NumericMatrix& correlation, const Rcpp::List& penalty, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_largest_lambda(SEXP correlationSEXP, SEXP penaltySEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type correlation(correlationSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type penalty(penaltySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_largest_lambda(correlation, penalty, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_glasso_path
+Rcpp::List cpp_glasso_path(const Rcpp::NumericMatrix& correlation, const Rcpp::List& penalty, const std::vector<double>& lambdas, double tolerance, bool rough, const Rcpp::RObject& is_last, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_glasso_path(SEXP correlationSEXP, SEXP penaltySEXP, SEXP lambdasSEXP, SEXP toleranceSEXP, SEXP roughSEXP, SEXP is_lastSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type correlation(correlationSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type penalty(penaltySEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type lambdas(lambdasSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    Rcpp::traits::input_parameter< bool >::type rough(roughSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::RObject& >::type is_last(is_lastSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_glasso_path(correlation, penalty, lambdas, tolerance, rough, is_last, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_glasso_rows
+Rcpp::List cpp_glasso_rows(const Rcpp::NumericMatrix& data, const Rcpp::List& penalty, double lambda, double tolerance, int limit, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_glasso_rows(SEXP dataSEXP, SEXP penaltySEXP, SEXP lambdaSEXP, SEXP toleranceSEXP, SEXP limitSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type penalty(penaltySEXP);
+    Rcpp::traits::input_parameter< double >::type lambda(lambdaSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    Rcpp::traits::input_parameter< int >::type limit(limitSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_glasso_rows(data, penalty, lambda, tolerance, limit, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_neighbourhood_path
+Rcpp::List cpp_neighbourhood_path(const Rcpp::NumericMatrix& correlation, const Rcpp::List& penalty, const std::vector<double>& lambdas, double tolerance, bool both, const Rcpp::RObject& is_last, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_neighbourhood_path(SEXP correlationSEXP, SEXP penaltySEXP, SEXP lambdasSEXP, SEXP toleranceSEXP, SEXP bothSEXP, SEXP is_lastSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type correlation(correlationSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type penalty(penaltySEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type lambdas(lambdasSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    Rcpp::traits::input_parameter< bool >::type both(bothSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::RObject& >::type is_last(is_lastSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_neighbourhood_path(correlation, penalty, lambdas, tolerance, both, is_last, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_edge_products
+Rcpp::NumericVector cpp_edge_products(const Rcpp::NumericMatrix& columns, const Rcpp::IntegerMatrix& edges);
+RcppExport SEXP _ggmcombine_cpp_edge_products(SEXP columnsSEXP, SEXP edgesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type edges(edgesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_edge_products(columns, edges));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_posterior_mean
 Rcpp::List cpp_posterior_mean(const Rcpp::NumericMatrix& correlation, double n, const Rcpp::List& graph, const Rcpp::List& runtime);
 RcppExport SEXP _ggmcombine_cpp_posterior_mean(SEXP correlationSEXP, SEXP nSEXP, SEXP graphSEXP, SEXP runtimeSEXP) {
@@ -583,6 +653,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_joint_rows", (DL_FUNC) &_ggmcombine_cpp_joint_rows, 2},
     {"_ggmcombine_cpp_rare_pairs", (DL_FUNC) &_ggmcombine_cpp_rare_pairs, 3},
     {"_ggmcombine_cpp_column_ranges", (DL_FUNC) &_ggmcombine_cpp_column_ranges, 1},
+    {"_ggmcombine_cpp_largest_lambda", (DL_FUNC) &_ggmcombine_cpp_largest_lambda, 3},
+    {"_ggmcombine_cpp_glasso_path", (DL_FUNC) &_ggmcombine_cpp_glasso_path, 7},
+    {"_ggmcombine_cpp_glasso_rows", (DL_FUNC) &_ggmcombine_cpp_glasso_rows, 6},
+    {"_ggmcombine_cpp_neighbourhood_path", (DL_FUNC) &_ggmcombine_cpp_neighbourhood_path, 7},
+    {"_ggmcombine_cpp_edge_products", (DL_FUNC) &_ggmcombine_cpp_edge_products, 2},
     {"_ggmcombine_cpp_posterior_mean", (DL_FUNC) &_ggmcombine_cpp_posterior_mean, 4},
     {"_ggmcombine_cpp_posterior_draws", (DL_FUNC) &_ggmcombine_cpp_posterior_draws, 5},
     {"_ggmcombine_cpp_stepwise", (DL_FUNC) &_ggmcombine_cpp_stepwise, 7},

@@ -128,6 +128,115 @@ template <typename Lanes>
   }
 }
 
+// Vectors are passed by reference: passing them by value would depend on the target.
+template <typename Lanes>
+[[gnu::always_inline]] inline void raise_to(Lanes& lanes, const Lanes& least) {
+  lanes = lanes > least ? lanes : least;
+}
+
+template <typename Lanes>
+[[gnu::always_inline]] inline void drop_signs(Lanes& lanes) {
+  raise_to<Lanes>(lanes, -lanes);
+}
+
+template <typename Lanes>
+[[gnu::always_inline]] inline double largest_lane(const Lanes& lanes) {
+  double values[kWidth<Lanes>];
+  store(lanes, values);
+#pragma GCC unroll 4
+  for (Size lane = 1; lane < kWidth<Lanes>; ++lane) raise_to(values[0], values[lane]);
+  return values[0];
+}
+
+template <typename Lanes>
+[[gnu::always_inline]] inline double lasso_pass(const LassoBlock* given) {
+  const LassoBlock block = *given;
+  double largest = 0;
+  // Each slope is carried in a register, so that no step waits for the last one's stores.
+  double slope = block.gradient[0];
+  for (Size k = 0; k < block.size; ++k) {
+    const double* column = block.gram + k * block.stride;
+    const double old = block.coefficients[k];
+    const double reach = block.bound[k] * block.reciprocal[k];
+    double step = slope * block.reciprocal[k] - reach;
+    const double most = slope * block.reciprocal[k] + reach;
+    raise_to(step, -old);
+    step = step < most ? step : most;
+    slope = block.gradient[k + 1] - step * column[k + 1];
+    block.coefficients[k] = old + step;
+    raise_to(largest, __builtin_fabs(step) * column[k]);
+    for (Size i = 0; i < block.stride; i += kWidth<Lanes>) {
+      Lanes gradient;
+      Lanes entries;
+      load(gradient, block.gradient + i);
+      load(entries, column + i);
+      gradient -= entries * step;
+      store(gradient, block.gradient + i);
+    }
+  }
+  return largest;
+}
+
+// Moves as many whole vectors as fit from entry `i` on, and leaves `i` after them.
+template <typename Lanes>
+[[gnu::always_inline]] inline double move_runs(double factor, const double* x, double* y,
+                                               Size length, Size& i) {
+  // Adding and removing this rounds tiny numbers to zero before they turn subnormal, and slow.
+  constexpr double kFlush = 1e-30;
+  Lanes largest = {};
+  for (; i + kWidth<Lanes> <= length; i += kWidth<Lanes>) {
+    Lanes gap;
+    Lanes moved;
+    load(gap, x + i);
+    load(moved, y + i);
+    gap -= moved;
+    moved = (moved + gap * factor + kFlush) - kFlush;
+    store(moved, y + i);
+    drop_signs(gap);
+    raise_to(largest, gap);
+  }
+  return largest_lane(largest);
+}
+
+template <typename Lanes>
+[[gnu::always_inline]] inline double move_towards(double factor, const double* x, double* y,
+                                                  Size length) {
+  Size i = 0;
+  double largest = move_runs<Lanes>(factor, x, y, length, i);
+  raise_to(largest, move_runs<double>(factor, x, y, length, i));
+  return largest;
+}
+
+template <typename Lanes>
+[[gnu::always_inline]] inline int find_gaps(double factor, const double* bound, const double* x,
+                                            const double* y, Size length, int* found) {
+  constexpr Size run = 4 * kWidth<Lanes>;
+  int count = 0;
+  for (Size first = 0; first < length; first += run) {
+    if (first + run <= length) {
+      Lanes excess = Lanes{} - 1.0;
+#pragma GCC unroll 4
+      for (Size i = first; i < first + run; i += kWidth<Lanes>) {
+        Lanes gap;
+        Lanes other;
+        load(gap, x + i);
+        load(other, y + i);
+        gap -= other;
+        drop_signs(gap);
+        load(other, bound + i);
+        raise_to<Lanes>(excess, gap - other * factor);
+      }
+      if (largest_lane(excess) < 0) continue;
+    }
+    const Size end = first + run < length ? first + run : length;
+    for (Size i = first; i < end; ++i) {
+      found[count] = static_cast<int>(i);
+      count += static_cast<int>(__builtin_fabs(x[i] - y[i]) >= bound[i] * factor);
+    }
+  }
+  return count;
+}
+
 struct Baseline {
   using Lanes [[gnu::vector_size(16)]] = double;
 
@@ -151,10 +260,10 @@ struct Avx2 {
 
 template <typename Target, typename Lanes = typename Target::Lanes>
 constexpr Kernels kCompiledFor = {
-    Target::template run<dot<Lanes>>,
-    Target::template run<add_scaled<Lanes>>,
-    Target::template run<add_columns<Lanes>>,
-    Target::template run<add_tile_product<Lanes>>,
+    Target::template run<dot<Lanes>>,         Target::template run<add_scaled<Lanes>>,
+    Target::template run<add_columns<Lanes>>, Target::template run<add_tile_product<Lanes>>,
+    Target::template run<lasso_pass<Lanes>>,  Target::template run<move_towards<Lanes>>,
+    Target::template run<find_gaps<Lanes>>,
 };
 
 }  // namespace

@@ -8,6 +8,20 @@ namespace ggm {
 inline constexpr std::ptrdiff_t kTileRows = 8;
 inline constexpr std::ptrdiff_t kTileColumns = 6;
 
+// The columns of a lasso's Gram matrix are padded to a multiple of this.
+inline constexpr std::ptrdiff_t kLassoPadding = 4;
+
+// Minimise b' gram b / 2 - target' b + sum(bound |b|), where gradient = target - gram b.
+struct LassoBlock {
+  const double* gram;
+  const double* bound;
+  const double* reciprocal;  // Of the diagonal of gram.
+  double* coefficients;
+  double* gradient;  // Padded like a column, with one entry more.
+  std::ptrdiff_t size;
+  std::ptrdiff_t stride;
+};
+
 struct Kernels {
   double (*dot)(const double* x, const double* y, std::ptrdiff_t length);
 
@@ -23,6 +37,16 @@ struct Kernels {
   // contiguous, and the tile's columns are `stride` apart.
   void (*add_tile_product)(double factor, const double* a, const double* b, std::ptrdiff_t depth,
                            double* tile, std::ptrdiff_t stride);
+
+  // One pass of coordinate descent. Returns the largest step, in units of the gradient.
+  double (*lasso_pass)(const LassoBlock* block);
+
+  // y += factor * (x - y), with negligible results set to zero. Returns the largest |x - y|.
+  double (*move_towards)(double factor, const double* x, double* y, std::ptrdiff_t length);
+
+  // Lists each i with |x[i] - y[i]| >= factor * bound[i], and returns how many there are.
+  int (*find_gaps)(double factor, const double* bound, const double* x, const double* y,
+                   std::ptrdiff_t length, int* found);
 };
 
 // The fastest set that this processor runs.

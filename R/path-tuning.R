@@ -1,0 +1,78 @@
+tuning_labels <- c(
+  refit = "refitted EBIC", ebic = "EBIC", cv = "cross-validation", stars = "StARS"
+)
+
+default_ebic_gamma <- c(refit = 0.25, ebic = 0.5)
+
+# list(fits, path, chosen). The default path ends once the score has clearly turned; a path that the
+# user gave is fitted whole.
+tune_path <- function(x, method, settings) {
+  penalty <- method$penalty(x)
+  whole <- !is.null(settings$lambda)
+  lambda <- if (whole) {
+    sort(unique(as.double(settings$lambda)), decreasing = TRUE)
+  } else {
+    default_lambdas(x, penalty, settings)
+  }
+  tuner <- if (settings$tune %in% c("refit", "ebic")) tune_by_ebic else tune_by_resampling
+  tuned <- tuner(x, method, penalty, lambda, settings, whole)
+  exists <- vapply(tuned$fits, `[[`, NA, "exists")
+  if (!exists[1L] || (whole && !all(exists))) abort_no_solution(lambda[which.min(exists)])
+  kept <- which(cumsum(!exists) == 0L)
+  fits <- tuned$fits[kept]
+  score <- tuned$score[kept]
+  chosen <- if (settings$tune == "stars") {
+    max(which(score <= settings$instability), 1L)
+  } else {
+    which.min(score)
+  }
+  path <- list2DF(list(
+    lambda = lambda[kept], edges = vapply(fits, function(fit) nrow(fit$edges), 0L), score = score,
+    residual = vapply(fits, `[[`, 0, "residual")
+  ))
+  list(fits = fits, path = path, chosen = chosen)
+}
+
+default_lambdas <- function(x, penalty, settings) {
+  largest <- cpp_largest_lambda(x$correlation, penalty, native_runtime())
+  # Just above the first edge's entry, so that rounding can't admit it. With no edge to admit, any
+  # path will do.
+  largest <- if (largest > 0) largest * (1 + 1e-9) else 1
+  largest * settings$lambda_min_ratio^seq(0, 1, length.out = settings$n_lambda)
+}
+
+tune_by_ebic <- function(x, method, penalty, lambda, settings, whole) {
+  gamma <- settings$ebic_gamma %||% default_ebic_gamma[[settings$tune]]
+  cost <- edge_penalty("ebic", x$n, length(x$variables), gamma)
+  score_of <- if (settings$tune == "refit") refit_scorer(x, cost) else function(fit) {
+    x$n * fit$loss + cost * fit$parameters
+  }
+  score <- edges <- numeric()
+  is_last <- function(fit) {
+    score <<- c(score, if (fit$exists) score_of(fit) else Inf)
+    edges <<- c(edges, nrow(fit$edges))
+    !fit$exists || (!whole && has_turned(score, edges, cost))
+  }
+  fits <- fit_path(x, method, penalty, lambda, is_last)
+  list(fits = fits, score = score)
+}
+
+# Whether the last graph trails the best by the cost of many edges.
+has_turned <- function(score, edges, cost) {
+  best <- which.min(score)
+  is.finite(score[best]) && score[length(score)] > score[best] + cost * (20 + 0.25 * edges[best])
+}
+
+# Scores fits in turn by the EBIC of their graph's maximum-likelihood fit. Where the graph has none,
+# the penalised fit stands in, if the method has one.
+refit_scorer <- function(x, cost) {
+  edges <- loss <- NULL
+  function(fit) {
+    if (!identical(fit$edges, edges)) {
+      edges <<- fit$edges
+      refit <- try_fit_study(x, edges)
+      loss <<- if (refit$status == "converged") length(x$variables) - refit$log_det
+    }
+    x$n * (loss %||% if (is.null(fit$precision)) Inf else fit$loss) + cost * nrow(edges)
+  }
+}

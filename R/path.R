@@ -1,0 +1,165 @@
+# What the glasso, the adaptive glasso and neighbourhood selection share.
+#
+# A method is a list of its `name`, its `class`, `penalty(x)`, which gives a study's weights, and
+# `follow(x, penalty, lambda, is_last)`, which gives the fits at falling penalties until
+# `is_last(fit)`. A fit has `edges`, `loss`, `parameters`, `residual` and `exists`, and has
+# `precision` where the method estimates one.
+
+# Three square matrices of this size take 3.5 GB.
+path_size_limit <- 12000L
+
+path_settings <- function(lambda, tune, ebic_gamma, n_lambda, lambda_min_ratio, folds, subsamples,
+                          instability, tol) {
+  check_number(tol, 0, 1, open = TRUE)
+  if (!is.null(lambda)) check_lambda(lambda)
+  tune <- match_choice(tune, c("refit", "ebic", "cv", "stars"))
+  if (!is.null(ebic_gamma)) check_number(ebic_gamma, min = 0)
+  check_count(n_lambda, min = 2)
+  check_number(lambda_min_ratio, 0, 1, open = TRUE)
+  check_count(folds, min = 2)
+  check_count(subsamples, min = 2)
+  check_number(instability, 0, 0.5, open = TRUE)
+  list(
+    lambda = lambda, tune = tune, ebic_gamma = ebic_gamma, n_lambda = n_lambda,
+    lambda_min_ratio = lambda_min_ratio, folds = folds, subsamples = subsamples,
+    instability = instability, tol = tol
+  )
+}
+
+select_on_path <- function(x, method, settings, selector) {
+  if (length(settings$lambda) == 1L) {
+    lambda <- as.double(settings$lambda)
+    fit <- fit_path(x, method, method$penalty(x), lambda)[[1L]]
+    if (!fit$exists) abort_no_solution(lambda)
+    warn_collinear(x)
+    estimate <- new_path_estimate(x, fit, lambda, method, settings$tol, selector)
+    if (!estimate$converged) warn_not_converged(lambda, fit$residual, settings$tol)
+    return(estimate)
+  }
+  tuned <- tune_path(with_correlation(x, "Tuning a path"), method, settings)
+  warn_collinear(x)
+  path <- tuned$path
+  late <- path$residual > settings$tol
+  if (any(late)) warn_not_converged(path$lambda[late], path$residual[late], settings$tol)
+  new_path_estimate(
+    x, tuned$fits[[tuned$chosen]], path$lambda[tuned$chosen], method, settings$tol, selector,
+    settings$tune, path, tuned$fits
+  )
+}
+
+new_path_estimate <- function(x, fit, lambda, method, tol, selector, tune = NULL, path = NULL,
+                              fits = NULL) {
+  penalised <- !is.null(fit$precision)
+  new_estimate(
+    fit$precision %||% fit_study(x, fit$edges), x$variables,
+    if (penalised) x$sd else study_ml_sd(x), list(x), method$name, c(method$class, "ggm_path"),
+    selector, penalised,
+    lambda = lambda, residual = fit$residual, converged = fit$residual <= tol, tol = tol,
+    tune = tune, path = path, path_fits = fits
+  )
+}
+
+# The study with its correlation matrix held whole, as `what` needs.
+with_correlation <- function(x, what) {
+  check_size(
+    length(x$variables), path_size_limit, what,
+    "Give select_glasso() one lambda, large enough to split the graph into components."
+  )
+  x$correlation <- study_correlation(x)
+  x
+}
+
+fit_path <- function(x, method, penalty, lambda, is_last = NULL) {
+  size <- length(x$variables)
+  fits <- method$follow(x, penalty, lambda, is_last)
+  fits <- fits[lengths(fits) > 0L]
+  if (nrow(penalty$force) > 0L) fits <- lapply(fits, keep_forced, penalty$force, size)
+  fits
+}
+
+# A forced edge stays in the graph even where its estimate is exactly zero.
+keep_forced <- function(fit, force, size) {
+  edges <- union_edges(fit$edges, force, size)
+  if (!is.null(fit$precision)) {
+    values <- numeric(nrow(edges))
+    values[edges_in(edges, fit$edges, size)] <- fit$precision$values
+    fit$precision[c("edges", "values")] <- list(edges, values)
+  }
+  fit$edges <- edges
+  fit
+}
+
+abort_no_solution <- function(lambda) {
+  abort_ggm("no_fit", c(
+    "The penalised likelihood has no maximum at lambda = {signif(lambda, 3)}.",
+    x = "The covariance is singular on variables whose edges are unpenalised, or nearly so.",
+    i = "Use a larger penalty, force fewer edges, or leave out collinear variables."
+  ))
+}
+
+warn_not_converged <- function(lambda, residual, tol) {
+  warn_ggm("not_converged", c(
+    "The fit did not converge at lambda = {few(signif(lambda, 3))}.",
+    x = "The optimality residual is {signif(max(residual), 2)}, and {.arg tol} is {tol}.",
+    i = "Use a larger penalty or a larger {.arg tol}."
+  ), lambda = lambda)
+}
+
+#' The estimate at another point of a path
+#'
+#' A tuned estimate keeps the sparse fit at every penalty of its path. This gives the one at
+#' another penalty, without running the path again.
+#'
+#' @param x An estimate with a path, from [select_glasso()], [select_adaptive_glasso()] or
+#'   [select_neighbourhood()].
+#' @param lambda A number: one of `x$path$lambda`, to three significant digits.
+#' @param step A whole number: a row of `x$path`. Give either this or `lambda`.
+#' @param ... Must be empty.
+#' @return A `ggm_estimate`, like that from a call with this one penalty.
+#' @examples
+#' fit <- select_glasso(swiss, lambda = c(0.1, 0.5, 0.3))
+#' fit$path
+#' path_estimate(fit, lambda = 0.3)
+#' @export
+path_estimate <- function(x, lambda = NULL, step = NULL, ...) {
+  check_no_dots(...)
+  if (!inherits(x, "ggm_path") || is.null(x$path_fits)) {
+    abort_argument(x, "x", "an estimate fitted at several penalties")
+  }
+  if (is.null(lambda) == is.null(step)) {
+    abort_ggm("argument", "Give exactly one of {.arg lambda} and {.arg step}.")
+  }
+  step <- step %||% path_step(x$path$lambda, lambda)
+  check_count(step)
+  check_number(step, max = nrow(x$path))
+  selector <- x$selector
+  selector$args$lambda <- x$path$lambda[step]
+  new_path_estimate(
+    x$studies[[1L]], x$path_fits[[step]], x$path$lambda[step],
+    list(name = x$method, class = class(x)[1L]), x$tol, selector
+  )
+}
+
+path_step <- function(lambdas, lambda) {
+  check_number(lambda, min = 0)
+  step <- which.min(abs(lambdas - lambda))
+  if (abs(lambdas[step] - lambda) > 0.005 * lambda) {
+    abort_ggm("argument", c(
+      "The path has no fit at lambda = {lambda}. The nearest is at {signif(lambdas[step], 3)}.",
+      i = "Choose one of {.code x$path$lambda}, or call the selector with this penalty."
+    ))
+  }
+  step
+}
+
+#' @export
+describe_method.ggm_path <- function(x) {
+  penalty <- if (is.matrix(x$lambda)) "a matrix" else format(signif(x$lambda, 3L))
+  choice <- if (!is.null(x$tune)) {
+    sprintf(", chosen among %d by %s", nrow(x$path), tuning_labels[[x$tune]])
+  }
+  c(
+    paste0("Penalty: ", penalty, choice),
+    sprintf("Optimality residual: %.1e%s", x$residual, if (x$converged) "" else " (not converged)")
+  )
+}

@@ -1,0 +1,155 @@
+#' Select a graph by the graphical lasso
+#'
+#' Maximises \eqn{\log\det K - \mathrm{tr}(SK) - \sum_{ij} \lambda_{ij} |K_{ij}|} over precision
+#' matrices \eqn{K}. It works with fewer rows than variables. One `lambda`, a number or a matrix,
+#' gives one fit. Several, or none, give a path and the best fit on it.
+#'
+#' Every result is exactly symmetric and positive definite. Its `residual` is the largest violation
+#' of the optimality conditions by the inverse of that matrix, on the correlation scale. A residual
+#' above `tol` draws a warning. Forced edges have no penalty. With `lambda = 0` the fit is maximum
+#' likelihood, and an error where that does not exist.
+#'
+#' @section Tuning:
+#' * `"refit"` takes the graph whose maximum-likelihood fit has the least EBIC. Of the four it makes
+#'   the fewest wrong edges in simulation. Where a graph has no such fit, its penalised fit is
+#'   scored.
+#' * `"ebic"` takes the least EBIC of the penalised fits, as `qgraph::EBICglasso()` does.
+#' * `"cv"` takes the best likelihood of held-out rows. It aims at prediction, and keeps many edges.
+#' * `"stars"` takes the smallest penalty at which the edges are stable across subsamples.
+#'
+#' The last two need the observations, and are random: [set.seed()] fixes them. They run under the
+#' [future::plan()] in force.
+#'
+#' The default path falls from the smallest penalty that gives no edge, and ends early once the
+#' score has clearly turned. A path given as `lambda` is fitted whole, from its largest value down.
+#'
+#' @section Limits:
+#' A path takes at most 12,000 variables. One penalty on complete rows takes any number, provided
+#' that no component of the graph has more than 12,000: the correlations are screened in strips and
+#' never held whole. A component of \eqn{m} variables needs about \eqn{24 m^2} bytes.
+#'
+#' @inheritParams select_stepwise
+#' @param lambda `NULL` for the default path, or a numeric vector of penalties in any order. For
+#'   [select_glasso()] it may also be a symmetric matrix with a penalty for each pair, matched by
+#'   name if it has names, where `Inf` forbids an edge.
+#' @param tune A string: how to choose among several penalties. See Tuning.
+#' @param standardize A flag: whether \eqn{S} is the correlation matrix, so that units never change
+#'   the graph. Otherwise it is the covariance, as [cov()] gives it.
+#' @param penalize_diagonal A flag: whether the diagonal of \eqn{K} is penalised too, as it is by
+#'   default in the glasso package.
+#' @param tol A positive number: the largest optimality residual that counts as converged.
+#' @param ebic_gamma A number: EBIC charges `log(n) + 4 * ebic_gamma * log(p)` for an edge. `NULL`
+#'   means 0.25 for `"refit"` and 0.5 for `"ebic"`.
+#' @param n_lambda A whole number: the length of the default path.
+#' @param lambda_min_ratio A number: the default path's last penalty as a share of its first.
+#' @param folds A whole number: the folds of cross-validation.
+#' @param subsamples A whole number: the subsamples of StARS. Each has `10 * sqrt(n)` rows, and at
+#'   most four fifths of them all.
+#' @param instability A number: the most instability that StARS accepts. It is the mean over pairs
+#'   of `2 * q * (1 - q)`, where `q` is the share of subsamples that have the edge.
+#' @return A `ggm_estimate` with the chosen `lambda`, its `residual` and whether it `converged`.
+#'   After tuning, `path` is a data frame of each `lambda` with its `edges`, `score` and `residual`,
+#'   and [path_estimate()] gives the estimate at any of them.
+#' @family selectors
+#' @examples
+#' fit <- select_glasso(swiss)
+#' fit
+#' head(fit$path)
+#' edge_table(select_glasso(swiss, lambda = 0.4, forbid = ~ Fertility:Education))
+#' @export
+select_glasso <- function(x, lambda = NULL, tune = c("refit", "ebic", "cv", "stars"),
+                          standardize = TRUE, penalize_diagonal = FALSE, tol = 1e-4, force = NULL,
+                          forbid = NULL, ebic_gamma = NULL, n_lambda = 60, lambda_min_ratio = 0.01,
+                          folds = 5, subsamples = 20, instability = 0.05, ...) {
+  check_no_dots(...)
+  x <- as_study(x)
+  check_flag(standardize)
+  check_flag(penalize_diagonal)
+  weights <- if (length(dim(lambda)) == 2L) penalty_matrix(lambda, x$variables)
+  settings <- path_settings(
+    if (is.null(weights)) lambda else 1, tune, ebic_gamma, n_lambda, lambda_min_ratio, folds,
+    subsamples, instability, tol
+  )
+  constraints <- edge_constraints(x$variables, force, forbid, x$unobserved)
+  method <- list(
+    name = "graphical lasso", class = "ggm_glasso", follow = glasso_follower(tol),
+    penalty = function(x) glasso_penalty(x, constraints, weights, standardize, penalize_diagonal)
+  )
+  args <- c(settings, list(
+    standardize = standardize, penalize_diagonal = penalize_diagonal, force = force, forbid = forbid
+  ))
+  if (!is.null(weights)) args$lambda <- `dimnames<-`(weights, list(x$variables, x$variables))
+  estimate <- select_on_path(x, method, settings, list(name = "select_glasso", args = args))
+  if (!is.null(weights)) estimate$lambda <- args$lambda
+  estimate
+}
+
+glasso_penalty <- function(x, constraints, weights, standardize, penalize_diagonal) {
+  size <- length(x$variables)
+  scale <- if (standardize) rep.int(1, size) else 1 / x$sd
+  diagonal <- if (penalize_diagonal) scale^2 else numeric(size)
+  if (penalize_diagonal && !is.null(weights)) {
+    diagonal <- diagonal * diag(weights)
+    if (!all(is.finite(diagonal))) {
+      abort_ggm("argument", "A penalised diagonal of {.arg lambda} must be finite.")
+    }
+  }
+  new_penalty(constraints, size, scale, matrix = weights, diagonal = diagonal)
+}
+
+glasso_follower <- function(tol) {
+  function(x, penalty, lambda, is_last) {
+    positive <- lambda[lambda > 0]
+    last <- if (length(positive) < length(lambda)) list(unpenalised_fit(x, penalty))
+    fits <- if (length(positive) == 0L) {
+      list()
+    } else if (is.null(x$correlation)) {
+      list(glasso_from_rows(x, penalty, positive, tol))
+    } else {
+      check_size(length(x$variables), path_size_limit, "The glasso on a matrix", "Give the rows.")
+      cpp_glasso_path(x$correlation, penalty, positive, tol, FALSE, is_last, native_runtime())
+    }
+    if (!is.null(last) && !is.null(is_last)) is_last(last[[1L]])
+    c(fits, last)
+  }
+}
+
+glasso_from_rows <- function(x, penalty, lambda, tol) {
+  result <- cpp_glasso_rows(x$data, penalty, lambda, tol, path_size_limit, native_runtime())
+  check_size(
+    result$largest, path_size_limit, "One component of the glasso",
+    "Use a larger lambda, which splits the graph further."
+  )
+  result$fit
+}
+
+unpenalised_fit <- function(x, penalty) {
+  x <- with_correlation(x, "A fit with lambda = 0")
+  require_unpenalised_fit(x, penalty)
+  precision <- fit_study(x, joinable_edges(penalty))
+  fitted <- cpp_sparse_inverse(precision, native_runtime())
+  gaps <- c(fitted$inverse$diagonal - 1, fitted$inverse$values - x$correlation[precision$edges])
+  list(
+    precision = precision, edges = precision$edges, parameters = nrow(precision$edges),
+    loss = length(x$variables) - fitted$log_det, residual = max(abs(gaps)), exists = TRUE
+  )
+}
+
+require_unpenalised_fit <- function(x, penalty) {
+  if (nrow(penalty$forbid) == 0L && is.finite(penalty$common)) {
+    require_inverse(x, "A fit with lambda = 0", "Use a positive lambda.")
+  }
+}
+
+# The edges of a rough glasso on a correlation matrix that may be indefinite, or NULL where it has
+# no solution at `lambda`, or only a nearly singular one. The penalty falls to `lambda` in steps,
+# since no positive definite start is known there.
+glasso_candidates <- function(correlation, lambda, forbid = no_edges) {
+  penalty <- new_penalty(list(force = no_edges, forbid = forbid), ncol(correlation))
+  largest <- cpp_largest_lambda(correlation, penalty, native_runtime())
+  steps <- lambda * 1.5^seq(max(floor(log(largest / lambda, 1.5)), 0), 0)
+  has_failed <- function(fit) !fit$exists
+  fits <- cpp_glasso_path(correlation, penalty, steps, 0.01, TRUE, has_failed, native_runtime())
+  last <- fits[[length(steps)]]
+  if (isTRUE(last$exists)) last$edges
+}

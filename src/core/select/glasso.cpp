@@ -1,0 +1,141 @@
+#include "core/select/glasso.h"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "core/linalg/correlation.h"
+
+namespace ggm {
+namespace {
+
+constexpr Index kLine = 8;  // Numbers in a cache line.
+constexpr double kFlopsPerEntry = 300;
+constexpr double kColdVariance = 0.02;
+constexpr int kLargeComponent = 2000;
+
+// Small components share the threads. A large or dominant one has them, and the memory, to itself.
+void for_each_component(const std::vector<int>& sizes, const Runtime& runtime,
+                        const Runtime::Task& task) {
+  const auto work = [&](int k) { return kFlopsPerEntry * sizes[k] * sizes[k]; };
+  double total = 0;
+  for (int k = 0; k < count_of(sizes); ++k) total += work(k);
+  std::vector<int> small;
+  double small_work = 0;
+  for (int k = 0; k < count_of(sizes); ++k) {
+    if (sizes[k] > kLargeComponent || work(k) > 0.75 * total) {
+      task(k, 0);
+    } else {
+      small.push_back(k);
+      small_work += work(k);
+    }
+  }
+  runtime.parallel_for(
+      count_of(small), [&](Index k, int worker) { task(small[k], worker); }, small_work);
+}
+
+}  // namespace
+
+GlassoPath::GlassoPath(const ConstMatrixRef& correlation, const PenaltyWeights& weights,
+                       double smallest_lambda, const GlassoOptions& options, const Runtime& runtime)
+    : options_(options),
+      runtime_(runtime),
+      linkage_(link_variables(correlation, weights, runtime)),
+      problem_{correlation, linkage_.order, weights.among(linkage_.order)},
+      regressions_(linkage_.order.size()),
+      lassos_(runtime.threads()) {
+  lay_out(smallest_lambda);
+}
+
+void GlassoPath::lay_out(double smallest_lambda) {
+  Index used = 0;
+  for (const NodeRange nodes : linkage_.components(smallest_lambda)) {
+    // An odd number of whole lines, so that a row is spread over the cache.
+    const Index stride = ((nodes.size + kLine - 1) / kLine | 1) * kLine;
+    for (int k = 0; k < nodes.size; ++k) slots_.push_back({used + k * (stride + 1), stride});
+    used += stride * nodes.size;
+  }
+  covariances_.resize(used + kLine);
+  const Index shift = Eigen::internal::first_aligned<64>(covariances_.data(), kLine);
+  for (Slot& slot : slots_) slot.offset += shift;
+}
+
+GlassoComponent GlassoPath::component(NodeRange nodes, double lambda) {
+  const Slot slot = slots_[nodes.first];
+  Eigen::Map<Matrix, 0, Eigen::OuterStride<>> covariance(
+      &covariances_[slot.offset], nodes.size, nodes.size, Eigen::OuterStride<>(slot.stride));
+  return {problem_, lambda, nodes, covariance, &regressions_[nodes.first]};
+}
+
+void GlassoPath::start_cold(GlassoComponent& component) const {
+  const NodeRange nodes = component.nodes;
+  for (int k = 0; k < nodes.size; ++k) {
+    if (options_.rough) {
+      component.covariance.col(k).setZero();
+    } else {
+      problem_.fill_correlations(nodes.first + k, nodes.first, component.covariance.col(k));
+      component.regressions[k].variance = kColdVariance;
+    }
+    component.covariance(k, k) = component.target_variance(k);
+  }
+}
+
+// The last fit's components lie along the diagonal of this one.
+void GlassoPath::start_warm(GlassoComponent& component) {
+  const NodeRange nodes = component.nodes;
+  for (int k = 0; k < nodes.size; ++k) {
+    const NodeRange last = last_component_[nodes.first + k];
+    const int shift = last.first - nodes.first;
+    component.covariance.col(k).head(shift).setZero();
+    component.covariance.col(k).tail(nodes.end() - last.end()).setZero();
+    for (int& member : component.regressions[k].set.members) member += shift;
+  }
+}
+
+GlassoFit GlassoPath::fit(double lambda) {
+  const std::vector<NodeRange> ranges = linkage_.components(lambda);
+  std::vector<int> sizes;
+  sizes.reserve(ranges.size());
+  for (const NodeRange nodes : ranges) sizes.push_back(nodes.size);
+  std::vector<GlassoFit> parts(ranges.size());
+  for_each_component(sizes, runtime_, [&](Index k, int worker) {
+    GlassoComponent part = component(ranges[k], lambda);
+    if (last_component_.empty()) {
+      start_cold(part);
+    } else {
+      start_warm(part);
+    }
+    parts[k] = solve_component(part, options_, lassos_[worker], runtime_);
+  });
+
+  GlassoFitBuilder whole(count_of(linkage_.order));
+  last_component_.clear();
+  for (int k = 0; k < count_of(ranges); ++k) {
+    whole.add(parts[k], &linkage_.order[ranges[k].first]);
+    last_component_.insert(last_component_.end(), ranges[k].size, ranges[k]);
+  }
+  return whole.finish();
+}
+
+GlassoFit glasso_by_components(const ConstMatrixRef& columns,
+                               const std::vector<std::vector<int>>& components,
+                               const PenaltyWeights& weights, double lambda,
+                               const GlassoOptions& options, const Runtime& runtime) {
+  std::vector<int> sizes;
+  sizes.reserve(components.size());
+  for (const std::vector<int>& nodes : components) sizes.push_back(count_of(nodes));
+  std::vector<GlassoFit> parts(components.size());
+  for_each_component(sizes, runtime, [&](Index k, int /*worker*/) {
+    Matrix chosen(columns.rows(), sizes[k]);
+    for (int j = 0; j < sizes[k]; ++j) chosen.col(j) = columns.col(components[k][j]);
+    Matrix correlation(sizes[k], sizes[k]);
+    correlate(chosen, correlation, runtime);
+    GlassoPath path(correlation, weights.among(components[k]), lambda, options, runtime);
+    parts[k] = path.fit(lambda);
+  });
+
+  GlassoFitBuilder whole(static_cast<int>(columns.cols()));
+  for (int k = 0; k < count_of(parts); ++k) whole.add(parts[k], components[k].data());
+  return whole.finish();
+}
+
+}  // namespace ggm

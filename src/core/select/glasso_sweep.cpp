@@ -1,0 +1,92 @@
+#include "core/select/glasso_sweep.h"
+
+#include <algorithm>
+
+#include "core/linalg/kernels.h"
+
+namespace ggm {
+namespace {
+
+// A residual variance may fall to this share of itself in one sweep.
+constexpr double kVarianceFall = 0.5;
+
+// Copies the columns from `first` to `last` - 1 into the same rows of one column.
+void copy_to_rows(MatrixRef& covariance, int first, int last, int column) {
+  const double* source = &covariance(column, first);
+  double* rows = &covariance(first, column);
+  const Index stride = covariance.outerStride();
+  for (int k = 0; k < last - first; ++k) rows[k] = source[k * stride];
+}
+
+void update_column(GlassoComponent& component, int column, const LassoOptions& lasso_options,
+                   double relaxation, Lasso& lasso, SweepResult& result, const Runtime& runtime) {
+  const NodeRange nodes = component.nodes;
+  NodeRegression& regression = component.regressions[column];
+  component.problem.fill_correlations(nodes.first + column, nodes.first, lasso.target());
+  component.problem.weights.fill_penalties(component.lambda, nodes.first + column, nodes.first,
+                                           lasso.penalties());
+  lasso.solve(component.covariance, regression.set, lasso_options, runtime);
+
+  VectorRef fitted = lasso.fitted();
+  double explained = 0;
+  for (int k = 0; k < count_of(regression.set.members); ++k) {
+    explained += regression.set.coefficients[k] * fitted[regression.set.members[k]];
+  }
+  const double variance = component.target_variance(column) - explained;
+  const bool propped = variance < kVarianceFall * regression.variance;
+  regression.variance = propped ? kVarianceFall * regression.variance : variance;
+  result.propped = result.propped || propped;
+  result.least_variance = std::min(result.least_variance, regression.variance);
+  fitted[column] = explained + regression.variance;
+  lasso_options.prepare(column);
+  const double change = kernels().move_towards(propped ? 1.0 : relaxation, fitted.data(),
+                                               &component.covariance(0, column), nodes.size);
+  component.covariance(column, column) = fitted[column];
+  result.change = std::max(result.change, change);
+}
+
+}  // namespace
+
+// Writing a row touches a cache line in every column, so rows are written a batch at a time. Until
+// then, a column gets the waiting rows only when it is about to be read.
+SweepResult sweep_columns(GlassoComponent& component, const SweepOptions& options, Lasso& lasso,
+                          const Runtime& runtime) {
+  const int size = component.nodes.size;
+  MatrixRef& covariance = component.covariance;
+  const int batch = static_cast<int>(16);
+  int first = 0;
+  int column = 0;
+  const auto catch_up = [&](int other) {
+    copy_to_rows(covariance, other >= first && other < column ? other + 1 : first, column, other);
+  };
+  const LassoOptions lasso_options{options.lasso_tolerance, 0.95, std::cref(catch_up)};
+  SweepResult result;
+  lasso.resize(size);
+  for (; first < size; first = column) {
+    if (first > 0) runtime.check_interrupt();
+    for (; column < std::min(first + batch, size); ++column) {
+      update_column(component, column, lasso_options, options.relaxation, lasso, result, runtime);
+    }
+    for (int other = 0; other < size; ++other) catch_up(other);
+  }
+  return result;
+}
+
+// Each entry comes from whichever of its two regressions was fitted last.
+SparseSymmetric implied_precision(const GlassoComponent& component) {
+  SparseSymmetric precision{Vector(component.nodes.size), {}, {}};
+  std::vector<double> values;
+  for (int j = 0; j < component.nodes.size; ++j) {
+    const NodeRegression& regression = component.regressions[j];
+    precision.diagonal[j] = 1 / regression.variance;
+    for (int k = 0; k < count_of(regression.set.members); ++k) {
+      if (regression.set.members[k] > j || regression.set.coefficients[k] == 0) continue;
+      precision.edges.push_back({regression.set.members[k], j});
+      values.push_back(-regression.set.coefficients[k] / regression.variance);
+    }
+  }
+  precision.values = Eigen::Map<const Vector>(values.data(), count_of(values));
+  return precision;
+}
+
+}  // namespace ggm

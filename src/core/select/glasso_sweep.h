@@ -1,0 +1,48 @@
+// Block coordinate descent on the glasso's covariance W: each column in turn becomes W b, where b
+// is the lasso of that column of the correlation matrix on the rest of W.
+#pragma once
+
+#include "core/select/lasso.h"
+#include "core/select/penalised_problem.h"
+
+namespace ggm {
+
+// The regression of one variable on the others. Its members count from the component's first node.
+struct NodeRegression {
+  WorkingSet set;
+  double variance = 1;  // Of the residual.
+};
+
+// One component's view of the solver's state.
+struct GlassoComponent {
+  const PenalisedProblem& problem;
+  double lambda;
+  NodeRange nodes;
+  MatrixRef covariance;
+  NodeRegression* regressions;
+
+  [[nodiscard]] double target_variance(int k) const {
+    return 1 + lambda * problem.weights.diagonal[nodes.first + k];
+  }
+};
+
+struct SweepOptions {
+  double lasso_tolerance;
+  double relaxation;  // Above 1, each column moves past its update.
+};
+
+struct SweepResult {
+  double change = 0;  // The largest in W.
+  // An update that would make W indefinite raises its diagonal entry instead, until a later sweep
+  // can lower it.
+  bool propped = false;
+  double least_variance = kForbidden;  // Of the regressions' residuals.
+};
+
+SweepResult sweep_columns(GlassoComponent& component, const SweepOptions& options, Lasso& lasso,
+                          const Runtime& runtime);
+
+// The precision matrix that the regressions imply, made symmetric. Its edges are not sorted.
+SparseSymmetric implied_precision(const GlassoComponent& component);
+
+}  // namespace ggm

@@ -1,0 +1,175 @@
+#include "core/select/lasso.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/linalg/cholesky.h"
+#include "core/linalg/kernels.h"
+
+namespace ggm {
+namespace {
+
+constexpr int kMaxRounds = 100;
+constexpr int kMaxPasses = 1000;
+constexpr int kPassesBetweenSteps = 20;
+constexpr int kLeastEntrants = 16;
+// Keeps the step finite on a singular support, where it then stops at the first change of sign.
+constexpr double kRidge = 1e-12;
+
+template <typename Item>
+void grow(std::vector<Item>& items, Index size) {
+  if (static_cast<Index>(items.size()) < size) items.resize(size);
+}
+
+}  // namespace
+
+void Lasso::resize(int size) {
+  size_ = size;
+  if (target_.size() >= size) return;
+  for (Vector* buffer : {&target_, &penalties_, &fitted_}) buffer->resize(size);
+  for (std::vector<int>* buffer : {&found_, &support_}) buffer->resize(size);
+  for (std::vector<double>* buffer : {&bound_, &reciprocal_, &support_values_}) {
+    buffer->resize(size);
+  }
+  gradient_.resize(size + kLassoPadding + 1);
+  is_member_.resize(size);
+}
+
+// sum += sign * matrix[, columns] * coefficients, skipping zeros. No `columns` means 0, 1, 2, ...
+void Lasso::multiply(const double* matrix, Index stride, const int* columns, const WorkingSet& set,
+                     double sign, double* sum, Index length) {
+  int count = 0;
+  for (int k = 0; k < count_of(set.members); ++k) {
+    support_[count] = columns == nullptr ? k : columns[k];
+    support_values_[count] = sign * set.coefficients[k];
+    count += static_cast<int>(set.coefficients[k] != 0);
+  }
+  kernels().add_columns(matrix, stride, support_.data(), support_values_.data(), count, sum,
+                        length);
+}
+
+void Lasso::gather_block(const ConstMatrixRef& gram, const WorkingSet& set) {
+  const int count = count_of(set.members);
+  const int* members = set.members.data();
+  stride_ = (count + kLassoPadding - 1) / kLassoPadding * kLassoPadding;
+  grow(block_, stride_ * count + 1);
+  for (int k = 0; k < count; ++k) {
+    const double* source = gram.col(members[k]).data();
+    double* column = block_.data() + k * stride_;
+    std::fill_n(column + stride_ - kLassoPadding, kLassoPadding, 0.0);
+#pragma GCC unroll 4
+    for (int i = 0; i < count; ++i) column[i] = source[members[i]];
+    bound_[k] = penalties_[members[k]];
+    reciprocal_[k] = 1.0 / column[k];
+    gradient_[k] = target_[members[k]];
+  }
+  multiply(block_.data(), stride_, nullptr, set, -1.0, gradient_.data(), stride_);
+}
+
+// Coordinate descent crawls on an ill-conditioned block. Newton's step with the signs held does
+// not.
+void Lasso::step_to_minimum_on_support(WorkingSet& set, const Runtime& runtime) {
+  std::vector<double>& beta = set.coefficients;
+  const Eigen::Map<const Matrix> block(block_.data(), stride_, count_of(beta));
+  std::vector<int> support;
+  for (int k = 0; k < count_of(beta); ++k) {
+    if (beta[k] != 0) support.push_back(k);
+  }
+  Matrix factor = gather(block, support, support);
+  factor.diagonal().array() += kRidge;
+  if (!factor_in_place(factor, runtime)) return;
+  Vector step(count_of(support));
+  for (int i = 0; i < step.size(); ++i) {
+    step[i] = gradient_[support[i]] - std::copysign(bound_[support[i]], beta[support[i]]);
+  }
+  solve_with_factor(factor, step);
+  double length = 1;
+  for (int i = 0; i < step.size(); ++i) {
+    const double reach = -beta[support[i]] / step[i];
+    if (reach > 0 && bound_[support[i]] > 0) length = std::min(length, reach);
+  }
+  for (int i = 0; i < step.size(); ++i) {
+    beta[support[i]] += length * step[i];
+    kernels().add_scaled(-length * step[i], block.col(support[i]).data(), gradient_.data(),
+                         stride_);
+  }
+}
+
+void Lasso::descend(WorkingSet& set, double tolerance, const Runtime& runtime) {
+  const LassoBlock block{block_.data(),
+                         bound_.data(),
+                         reciprocal_.data(),
+                         set.coefficients.data(),
+                         gradient_.data(),
+                         count_of(set.members),
+                         stride_};
+  const auto lasso_pass = kernels().lasso_pass;
+  for (int pass = 1; pass <= kMaxPasses && lasso_pass(&block) > tolerance; ++pass) {
+    if (pass % kPassesBetweenSteps != 0) continue;
+    runtime.check_interrupt();
+    step_to_minimum_on_support(set, runtime);
+  }
+}
+
+double Lasso::violation(int variable, double coefficient) const {
+  const double gradient = target_[variable] - fitted_[variable];
+  return coefficient == 0 ? std::abs(gradient) - penalties_[variable]
+                          : std::abs(gradient - std::copysign(penalties_[variable], coefficient));
+}
+
+// Drops idle members and admits the strongest outsiders. Returns the largest violation outside.
+double Lasso::renew(WorkingSet& set, const LassoOptions& options) {
+  int kept = 0;
+  for (int k = 0; k < count_of(set.members); ++k) {
+    const int member = set.members[k];
+    if (set.coefficients[k] == 0 &&
+        violation(member, 0) < (options.keep_share - 1) * penalties_[member]) {
+      continue;
+    }
+    is_member_[member] = 1;
+    set.members[kept] = member;
+    set.coefficients[kept++] = set.coefficients[k];
+  }
+  set.members.resize(kept);
+  set.coefficients.resize(kept);
+
+  const auto first = found_.begin();
+  auto last = first + kernels().find_gaps(options.keep_share, penalties_.data(), target_.data(),
+                                          fitted_.data(), size_, found_.data());
+  last = std::remove_if(first, last, [&](int variable) { return is_member_[variable] != 0; });
+  for (const int member : set.members) is_member_[member] = 0;
+  const int most = std::max(kLeastEntrants, kept);
+  if (last - first > most) {
+    std::nth_element(first, first + most, last,
+                     [&](int a, int b) { return violation(a, 0) > violation(b, 0); });
+    last = first + most;
+  }
+  double worst = 0;
+  for (auto entrant = first; entrant != last; ++entrant) {
+    worst = std::max(worst, violation(*entrant, 0));
+    set.members.push_back(*entrant);
+    set.coefficients.push_back(0);
+  }
+  return worst;
+}
+
+double Lasso::solve(const ConstMatrixRef& gram, WorkingSet& set, const LassoOptions& options,
+                    const Runtime& runtime) {
+  for (int round = 0; round < kMaxRounds; ++round) {
+    if (options.prepare) {
+      for (const int member : set.members) options.prepare(member);
+    }
+    gather_block(gram, set);
+    descend(set, options.tolerance, runtime);
+    fitted().setZero();
+    multiply(gram.data(), gram.outerStride(), set.members.data(), set, 1.0, fitted_.data(), size_);
+    if (renew(set, options) <= options.tolerance) break;
+  }
+  double worst = 0;
+  for (int k = 0; k < count_of(set.members); ++k) {
+    worst = std::max(worst, violation(set.members[k], set.coefficients[k]));
+  }
+  return worst;
+}
+
+}  // namespace ggm

@@ -1,0 +1,70 @@
+// The lasso in its covariance form: minimise b' G b / 2 - target' b + sum(penalty |b|).
+//
+// It is solved on a working set, whose small block of G is gathered once. One product G b then
+// finds the variables that should join.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "core/linalg/types.h"
+#include "core/runtime/runtime.h"
+
+namespace ggm {
+
+// The variables that are in a regression or close to entering it. It is the next solve's start.
+struct WorkingSet {
+  std::vector<int> members;
+  std::vector<double> coefficients;
+};
+
+struct LassoOptions {
+  double tolerance;
+  // A variable stays in the working set while its gradient is at least this share of its penalty.
+  double keep_share;
+  // Called for a column of G before it is read.
+  std::function<void(int column)> prepare;
+};
+
+// One thread's workspace.
+class Lasso {
+ public:
+  // Sizes target() and penalties(), for the caller to fill.
+  void resize(int size);
+  VectorRef target() { return target_.head(size_); }
+  VectorRef penalties() { return penalties_.head(size_); }
+
+  // Returns the largest violation of the optimality conditions.
+  double solve(const ConstMatrixRef& gram, WorkingSet& set, const LassoOptions& options,
+               const Runtime& runtime);
+
+  // G b.
+  VectorRef fitted() { return fitted_.head(size_); }
+
+ private:
+  void gather_block(const ConstMatrixRef& gram, const WorkingSet& set);
+  void descend(WorkingSet& set, double tolerance, const Runtime& runtime);
+  void step_to_minimum_on_support(WorkingSet& set, const Runtime& runtime);
+  void multiply(const double* matrix, Index stride, const int* columns, const WorkingSet& set,
+                double sign, double* sum, Index length);
+  double renew(WorkingSet& set, const LassoOptions& options);
+  [[nodiscard]] double violation(int variable, double coefficient) const;
+
+  int size_ = 0;
+  Vector target_;
+  Vector penalties_;
+  Vector fitted_;
+  std::vector<int> found_;
+  std::vector<char> is_member_;
+
+  // The problem on the working set.
+  Index stride_ = 0;
+  std::vector<double> block_;
+  std::vector<double> bound_;
+  std::vector<double> reciprocal_;
+  std::vector<double> gradient_;
+  std::vector<int> support_;
+  std::vector<double> support_values_;
+};
+
+}  // namespace ggm

@@ -1,0 +1,127 @@
+#include <numeric>
+
+#include "core/linalg/correlation.h"
+#include "core/linalg/kernels.h"
+#include "core/select/glasso.h"
+#include "core/select/neighbourhood.h"
+#include "glue_convert.h"
+
+namespace {
+
+// From new_penalty().
+ggm::PenaltyWeights weights_from(const Rcpp::List& penalty) {
+  ggm::PenaltyWeights weights;
+  weights.scale = glue::view(Rcpp::NumericVector(penalty["scale"]));
+  weights.diagonal = glue::view(Rcpp::NumericVector(penalty["diagonal"]));
+  weights.common = Rcpp::as<double>(penalty["common"]);
+  const ggm::Index size = weights.scale.size();
+  if (const SEXP matrix = penalty["matrix"]; matrix != R_NilValue) {
+    weights.matrix = REAL(matrix);
+    weights.matrix_stride = size;
+    weights.matrix_rows.resize(size);
+    std::iota(weights.matrix_rows.begin(), weights.matrix_rows.end(), 0);
+  }
+  weights.listed.resize(size);
+  const Rcpp::NumericVector listed = penalty["weights"];
+  const std::vector<ggm::Edge> pairs = glue::edges_from(penalty["pairs"]);
+  for (int k = 0; k < ggm::count_of(pairs); ++k) weights.list(pairs[k], listed[k]);
+  for (const ggm::Edge pair : glue::edges_from(penalty["force"])) weights.list(pair, 0);
+  for (const ggm::Edge pair : glue::edges_from(penalty["forbid"])) {
+    weights.list(pair, ggm::kForbidden);
+  }
+  return weights;
+}
+
+Rcpp::List fit_to_r(const ggm::GlassoFit& fit) {
+  const Rcpp::List precision = glue::to_r(fit.precision);
+  return Rcpp::List::create(Rcpp::Named("precision") = precision,
+                            Rcpp::Named("edges") = precision["edges"],
+                            Rcpp::Named("parameters") = ggm::count_of(fit.precision.edges),
+                            Rcpp::Named("loss") = fit.certificate.trace - fit.certificate.log_det,
+                            Rcpp::Named("residual") = fit.certificate.residual,
+                            Rcpp::Named("exists") = fit.status != ggm::PathStatus::kNoSolution);
+}
+
+Rcpp::List fit_to_r(const ggm::NeighbourhoodFit& fit) {
+  return Rcpp::List::create(Rcpp::Named("edges") = glue::to_r(fit.edges),
+                            Rcpp::Named("parameters") = fit.coefficient_count,
+                            Rcpp::Named("loss") = fit.log_variance,
+                            Rcpp::Named("residual") = fit.residual, Rcpp::Named("exists") = true);
+}
+
+// The fit at each of the falling `lambdas`, until the function `is_last`, if given, says TRUE of
+// one. Later elements are NULL.
+template <typename Path>
+Rcpp::List follow(Path& path, const std::vector<double>& lambdas, const Rcpp::RObject& is_last,
+                  const ggm::Runtime& runtime) {
+  const int count = ggm::count_of(lambdas);
+  Rcpp::List fits(count);
+  for (int k = 0; k < count; ++k) {
+    fits[k] = fit_to_r(path.fit(lambdas[k]));
+    if (!is_last.isNULL() && Rcpp::as<bool>(Rcpp::Function(is_last)(fits[k]))) break;
+    runtime.set_progress((k + 1.0) / count);
+    runtime.check_interrupt();
+  }
+  return fits;
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+double cpp_largest_lambda(const Rcpp::NumericMatrix& correlation, const Rcpp::List& penalty,
+                          const Rcpp::List& runtime) {
+  return ggm::largest_useful_lambda(glue::view(correlation), weights_from(penalty),
+                                    glue::runtime_from(runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_glasso_path(const Rcpp::NumericMatrix& correlation, const Rcpp::List& penalty,
+                           const std::vector<double>& lambdas, double tolerance, bool rough,
+                           const Rcpp::RObject& is_last, const Rcpp::List& runtime) {
+  const ggm::Runtime run = glue::runtime_from(runtime);
+  ggm::GlassoPath path(glue::view(correlation), weights_from(penalty), lambdas.back(),
+                       {tolerance, rough}, run);
+  return follow(path, lambdas, is_last, run);
+}
+
+// The fit from complete rows, or only the size of the largest component where that is over `limit`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_glasso_rows(const Rcpp::NumericMatrix& data, const Rcpp::List& penalty,
+                           double lambda, double tolerance, int limit, const Rcpp::List& runtime) {
+  const ggm::Runtime run = glue::runtime_from(runtime);
+  const ggm::Matrix columns = ggm::standardize(glue::view(data), run).columns;
+  const ggm::PenaltyWeights weights = weights_from(penalty);
+  const auto components = ggm::screen_components(columns, weights, lambda, run);
+  int largest = 0;
+  for (const auto& nodes : components) largest = std::max(largest, ggm::count_of(nodes));
+  Rcpp::RObject fit;
+  if (largest <= limit) {
+    fit =
+        fit_to_r(ggm::glasso_by_components(columns, components, weights, lambda, {tolerance}, run));
+  }
+  return Rcpp::List::create(Rcpp::Named("fit") = fit, Rcpp::Named("largest") = largest);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_neighbourhood_path(const Rcpp::NumericMatrix& correlation, const Rcpp::List& penalty,
+                                  const std::vector<double>& lambdas, double tolerance, bool both,
+                                  const Rcpp::RObject& is_last, const Rcpp::List& runtime) {
+  const ggm::Runtime run = glue::runtime_from(runtime);
+  const ggm::EdgeRule rule = both ? ggm::EdgeRule::kAnd : ggm::EdgeRule::kOr;
+  ggm::NeighbourhoodPath path(glue::view(correlation), weights_from(penalty), {rule, tolerance},
+                              run);
+  return follow(path, lambdas, is_last, run);
+}
+
+// The dot product of the two columns that each edge joins.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_edge_products(const Rcpp::NumericMatrix& columns,
+                                      const Rcpp::IntegerMatrix& edges) {
+  const auto x = glue::view(columns);
+  Rcpp::NumericVector products(edges.nrow());
+  int k = 0;
+  for (const ggm::Edge edge : glue::edges_from(edges)) {
+    products[k++] = ggm::kernels().dot(x.col(edge.from).data(), x.col(edge.to).data(), x.rows());
+  }
+  return products;
+}
