@@ -52,8 +52,10 @@ plot_inclusion <- function(x, ...) {
   variables <- x$graph$nodes
   size <- length(variables)
   if (size > labelled_axis_limit) {
-    return(ranked_pairs_plot(x, probabilities, decreasing = TRUE) +
-      plot_titles("Inclusion probabilities", x = "Inclusion probability", y = "Rank of the pair"))
+    return(ranked_pairs_plot(
+      x, probabilities, TRUE, "Inclusion probabilities",
+      x = "Inclusion probability", y = "Rank of the pair"
+    ))
   }
   diag(probabilities) <- NA
   cells <- matrix_cells(probabilities)
@@ -71,30 +73,30 @@ plot_inclusion <- function(x, ...) {
 
 plot_p_values <- function(x, ...) {
   check_no_dots(...)
-  ranked_pairs_plot(x, unname(x$p_values), decreasing = FALSE) +
-    reference_line(x$alpha, linetype = "dashed") +
-    plot_titles(
-      "Simultaneous p-values", sprintf("The dashed line is alpha = %s.", format(x$alpha)),
-      x = "p-value"
-    )
+  subtitle <- sprintf("The dashed line is alpha = %s.", format(x$alpha))
+  ranked_pairs_plot(x, x$p_values, FALSE, "Simultaneous p-values", subtitle, x = "p-value") +
+    reference_line(x$alpha, linetype = "dashed")
 }
 
-# The pairs in order of `values`, a matrix between 0 and 1, as far as three times the edges.
-ranked_pairs_plot <- function(x, values, decreasing) {
-  nodes <- x$graph$nodes
+# The pairs in order of `values`, a matrix between 0 and 1, until they are twice the edges.
+# `...` are the titles.
+ranked_pairs_plot <- function(fit, values, decreasing, ...) {
+  nodes <- fit$graph$nodes
   pairs <- all_edges(length(nodes))
   ranked <- order(values[pairs], decreasing = decreasing, na.last = NA)
-  pairs <- pairs[utils::head(ranked, max(labelled_axis_limit, 3L * nrow(x$graph$edges))), ,
-    drop = FALSE
-  ]
+  shown <- utils::head(ranked, max(30L, 2L * nrow(fit$graph$edges)))
+  pairs <- pairs[shown, , drop = FALSE]
   points <- data.frame(
-    value = values[pairs], rank = seq_len(nrow(pairs)),
-    selected = edges_in(pairs, x$graph$edges, length(nodes))
+    value = values[pairs], rank = seq_along(shown),
+    selected = edges_in(pairs, fit$graph$edges, length(nodes))
   )
   ggplot2::ggplot(points, aes(.data$value, .data$rank)) +
     ggplot2::geom_point(aes(colour = .data$selected, shape = .data$selected), size = 2) +
     ggplot2::expand_limits(x = 0:1) +
     chosen_scales(c("edge", "no edge")) +
     plot_theme() +
-    name_axis("y", pair_names(nodes[pairs[, 1L]], nodes[pairs[, 2L]], 16L))
+    name_axis("y", pair_names(nodes[pairs[, 1L]], nodes[pairs[, 2L]], 16L)) +
+    plot_titles(..., caption = if (length(shown) < length(ranked)) {
+      sprintf("The first %s of %s.", format_count(length(shown)), count_of(length(ranked), "pair"))
+    })
 }

@@ -39,7 +39,7 @@ name_axis <- function(side, labels, ...) {
   named <- count <= labelled_axis_limit
   breaks <- if (named) seq_len(count) else unique(pmax(pretty(c(1, count)), 1))
   scale <- if (side == "y") ggplot2::scale_y_reverse else ggplot2::scale_x_continuous
-  text <- ggplot2::element_text(size = if (named && count > 25L) 6.5 else 9)
+  text <- ggplot2::element_text(size = if (named) min(9, 240 / count) else 9)
   if (side == "x" && named && sum(text_width(labels) + 2L) > 60L) {
     text <- ggplot2::element_text(size = text$size, angle = 90, hjust = 1, vjust = 0.5)
   }
