@@ -15,6 +15,7 @@
 #' | Search among graphs | [select_stepwise()], [select_exhaustive()] |
 #' | Select by tests | [select_sin()], [select_edwards_havranek()], [accepted_graphs()] |
 #' | Penalise | [select_glasso()], [select_adaptive_glasso()], [select_neighbourhood()] |
+#' | Take another penalty from a path | [path_estimate()] |
 #' | Search by posterior | [select_fincs()], [top_graphs()], [inclusion_probabilities()] |
 #' | Average over graphs | [averaged_precision()] |
 #' | Use a graph's posterior | [log_marginal_likelihood()], [posterior_mean()], [posterior_draws()] |

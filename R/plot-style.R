@@ -14,6 +14,7 @@ labelled_axis_limit <- 50L
 plot_theme <- function() {
   ggplot2::theme_minimal() + ggplot2::theme(
     plot.background = ggplot2::element_rect(fill = "white", colour = NA),
+    plot.margin = ggplot2::margin(6, 14, 6, 6),
     plot.title.position = "plot", plot.caption.position = "plot",
     plot.subtitle = ggplot2::element_text(size = 9.5),
     plot.caption = ggplot2::element_text(hjust = 0, colour = "grey30"),

@@ -53,7 +53,7 @@ list_some <- function(items, total = length(items), width = 45L) {
 
 list_pairs <- function(edges, nodes) {
   first <- utils::head(edges)
-  list_some(pair_names(nodes[first[, 1L]], nodes[first[, 2L]], 16L), nrow(edges))
+  list_some(pair_names(nodes[first[, 1L]], nodes[first[, 2L]], 16L), nrow(edges), 32L)
 }
 
 # A named character vector as "Name:  text", wrapped under the text. Names may be empty.

@@ -21,6 +21,7 @@ measured partly overlapping variables. Start with \code{\link[=combine_studies]{
    Search among graphs \tab \code{\link[=select_stepwise]{select_stepwise()}}, \code{\link[=select_exhaustive]{select_exhaustive()}} \cr
    Select by tests \tab \code{\link[=select_sin]{select_sin()}}, \code{\link[=select_edwards_havranek]{select_edwards_havranek()}}, \code{\link[=accepted_graphs]{accepted_graphs()}} \cr
    Penalise \tab \code{\link[=select_glasso]{select_glasso()}}, \code{\link[=select_adaptive_glasso]{select_adaptive_glasso()}}, \code{\link[=select_neighbourhood]{select_neighbourhood()}} \cr
+   Take another penalty from a path \tab \code{\link[=path_estimate]{path_estimate()}} \cr
    Search by posterior \tab \code{\link[=select_fincs]{select_fincs()}}, \code{\link[=top_graphs]{top_graphs()}}, \code{\link[=inclusion_probabilities]{inclusion_probabilities()}} \cr
    Average over graphs \tab \code{\link[=averaged_precision]{averaged_precision()}} \cr
    Use a graph's posterior \tab \code{\link[=log_marginal_likelihood]{log_marginal_likelihood()}}, \code{\link[=posterior_mean]{posterior_mean()}}, \code{\link[=posterior_draws]{posterior_draws()}} \cr
