@@ -18,7 +18,7 @@
 #' | Take another penalty from a path | [path_estimate()] |
 #' | Search by posterior | [select_fincs()], [top_graphs()], [inclusion_probabilities()] |
 #' | Average over graphs | [averaged_precision()] |
-#' | Use a graph's posterior | [log_marginal_likelihood()], [posterior_mean()], [posterior_draws()] |
+#' | Use a posterior | [log_marginal_likelihood()], [posterior_mean()], [posterior_draws()] |
 #' | Read the edges | [edge_table()], [adjacency_matrix()], [partial_correlations()] |
 #' | Read the matrices | [covariance_matrix()], [precision_matrix()] |
 #' | Summarise | [print()][print.ggm_estimate], [summary()][summary.ggm_estimate] |

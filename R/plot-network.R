@@ -78,7 +78,7 @@ edge_layers <- function(segments, graph) {
     ggplot2::scale_linewidth(
       "Partial correlation",
       range = c(0.1, widest), limits = c(0, max(segments$width, 0.1)),
-      breaks = function(limits) floor(20 * limits[2L]) / 20 * c(0.2, 0.6, 1),
+      breaks = function(limits) floor(10 * limits[2L]) / 10 * c(0.25, 0.5, 1),
       guide = ggplot2::guide_legend(order = 1L, override.aes = list(colour = "grey40"))
     )
   )

@@ -24,7 +24,7 @@ measured partly overlapping variables. Start with \code{\link[=combine_studies]{
    Take another penalty from a path \tab \code{\link[=path_estimate]{path_estimate()}} \cr
    Search by posterior \tab \code{\link[=select_fincs]{select_fincs()}}, \code{\link[=top_graphs]{top_graphs()}}, \code{\link[=inclusion_probabilities]{inclusion_probabilities()}} \cr
    Average over graphs \tab \code{\link[=averaged_precision]{averaged_precision()}} \cr
-   Use a graph's posterior \tab \code{\link[=log_marginal_likelihood]{log_marginal_likelihood()}}, \code{\link[=posterior_mean]{posterior_mean()}}, \code{\link[=posterior_draws]{posterior_draws()}} \cr
+   Use a posterior \tab \code{\link[=log_marginal_likelihood]{log_marginal_likelihood()}}, \code{\link[=posterior_mean]{posterior_mean()}}, \code{\link[=posterior_draws]{posterior_draws()}} \cr
    Read the edges \tab \code{\link[=edge_table]{edge_table()}}, \code{\link[=adjacency_matrix]{adjacency_matrix()}}, \code{\link[=partial_correlations]{partial_correlations()}} \cr
    Read the matrices \tab \code{\link[=covariance_matrix]{covariance_matrix()}}, \code{\link[=precision_matrix]{precision_matrix()}} \cr
    Summarise \tab \link[=print.ggm_estimate]{print()}, \link[=summary.ggm_estimate]{summary()} \cr

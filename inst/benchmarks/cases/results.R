@@ -7,12 +7,12 @@ fitted_random_graph <- function(p) {
 }
 
 readers <- list(
-  "adjacency_matrix()" = adjacency_matrix,
-  "precision_matrix()" = precision_matrix,
-  "covariance_matrix()" = covariance_matrix,
-  "partial_correlations()" = partial_correlations,
-  "edge_table()" = edge_table,
-  "network_layout()" = network_layout,
+  "adjacency_matrix()" = ggmcombine::adjacency_matrix,
+  "precision_matrix()" = ggmcombine::precision_matrix,
+  "covariance_matrix()" = ggmcombine::covariance_matrix,
+  "partial_correlations()" = ggmcombine::partial_correlations,
+  "edge_table()" = ggmcombine::edge_table,
+  "network_layout()" = ggmcombine::network_layout,
   "summary()" = summary,
   "simulate(), 100 rows" = function(fit) stats::simulate(fit, 100),
   "predict(), half of the variables" = function(fit) {
