@@ -8,6 +8,9 @@ stepwise_limits <- c(backward = 150L, any = 500L)
 #' The result is that of refitting every candidate graph at every step, though bounds spare most
 #' of those fits. Exact ties go to the edge whose variables come first by name.
 #'
+#' A two-way search starts from the empty graph. With at most 50 variables, and more rows than
+#' variables, it is also run from the complete graph, and the better end is kept.
+#'
 #' Where `force`, `forbid` or `start` leave a decomposable search with a first graph that is not
 #' decomposable, it starts from that graph with chords added or, going backward from the complete
 #' graph, from a maximal decomposable graph that the constraints allow.
@@ -24,7 +27,7 @@ stepwise_limits <- c(backward = 150L, any = 500L)
 #'
 #' @param x A [study()], or a data frame or numeric matrix of observations.
 #' @param direction A string. `"backward"` deletes edges from the complete graph, `"forward"` adds
-#'   them to the empty graph, and `"both"` starts from the empty graph and does either.
+#'   them to the empty graph, and `"both"` does either at each step.
 #' @param criterion A string. `"test"` keeps an edge when its deviance difference exceeds the
 #'   chi-squared quantile for `alpha`. `"aic"` charges 2 for an edge, `"bic"` charges `log(n)`,
 #'   and `"ebic"` charges `log(n) + 4 * ebic_gamma * log(p)` for `p` variables.
@@ -40,7 +43,7 @@ stepwise_limits <- c(backward = 150L, any = 500L)
 #' @param ... Must be empty, so that a misspelt argument is an error.
 #' @return A `ggm_estimate` of subclass `ggm_stepwise`: the maximum-likelihood fit of the selected
 #'   graph. Its `$steps` is a data frame of the moves in order, with `action`, `from`, `to` and
-#'   `deviance_difference`.
+#'   `deviance_difference`, and `$from_largest` says whether they began at the complete graph.
 #' @family selectors
 #' @examples
 #' fit <- select_stepwise(swiss, criterion = "bic")
@@ -65,15 +68,11 @@ select_stepwise <- function(x, direction = c("backward", "forward", "both"),
   from_top <- direction == "backward" && is.null(start)
   check_stepwise_size(size, from_top)
   constraints <- edge_constraints(x$variables, force, forbid, x$unobserved)
-  problem <- search_problem(x, constraints)
-  first <- if (from_top) {
-    backward_start(x, problem, decomposable)
-  } else {
-    given_start(x, start, constraints, decomposable)
-  }
-  penalty <- stepwise_penalty(criterion, alpha, x$n, size, ebic_gamma)
+  check_stepwise_rows(x, constraints, from_top)
   found <- cpp_stepwise(
-    problem, first, direction, penalty, coherent, decomposable, native_runtime()
+    search_problem(x, constraints), stepwise_start(x, start, constraints, decomposable),
+    is.null(start), direction, stepwise_penalty(criterion, alpha, x$n, size, ebic_gamma), coherent,
+    decomposable, native_runtime()
   )
   searched_estimate(
     x, found$edges, stepwise_label(direction, criterion, coherent, decomposable), "ggm_stepwise",
@@ -83,7 +82,7 @@ select_stepwise <- function(x, direction = c("backward", "forward", "both"),
       decomposable = decomposable, force = force, forbid = forbid, ebic_gamma = ebic_gamma,
       start = start
     ),
-    steps = step_table(found, x$variables)
+    steps = step_table(found, x$variables), from_largest = found$from_largest
   )
 }
 
@@ -98,6 +97,30 @@ check_stepwise_size <- function(size, from_top) {
     size, stepwise_limits[["any"]], "A stepwise search",
     "Use select_glasso() or select_fincs()."
   )
+}
+
+check_stepwise_rows <- function(x, constraints, from_top) {
+  if (!from_top) {
+    return(check_collinearity(x, "A stepwise search"))
+  }
+  require_largest_fit(
+    x, constraints, "A backward search",
+    "Use direction = \"both\" with criterion = \"ebic\", select_glasso() or select_fincs()."
+  )
+}
+
+# The user's `start` made to meet the constraints, or else the smallest graph that meets them.
+stepwise_start <- function(x, start, constraints, decomposable) {
+  edges <- constraints$force
+  if (!is.null(start)) {
+    size <- length(x$variables)
+    given <- as_graph(start, x$variables, "start")$edges
+    edges <- union_edges(edges, setdiff_edges(given, constraints$forbid, size), size)
+  }
+  if (!decomposable) {
+    return(edges)
+  }
+  decomposable_start(x$variables, list(force = edges, forbid = constraints$forbid))
 }
 
 stepwise_label <- function(direction, criterion, coherent, decomposable) {
@@ -124,6 +147,9 @@ describe_method.ggm_stepwise <- function(x) { # nolint: object_name_linter.
   args <- x$selector$args
   paste0(
     cli::pluralize("{nrow(x$steps)} step{?s}"),
+    if (args$direction == "both" && is.null(args$start)) {
+      if (x$from_largest) " from the largest graph" else " from the smallest graph"
+    },
     switch(args$criterion,
       test = paste(", each test at level", format(args$alpha)),
       ebic = paste(", with ebic_gamma =", format(args$ebic_gamma))

@@ -68,12 +68,14 @@ ggm::Direction direction_from(const std::string& name) {
 
 }  // namespace
 
+// With `from_ends`, `start` is only the smallest graph that the search may visit.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_stepwise(const Rcpp::List& problem, const Rcpp::IntegerMatrix& start,
+Rcpp::List cpp_stepwise(const Rcpp::List& problem, const Rcpp::IntegerMatrix& start, bool from_ends,
                         const std::string& direction, double penalty, bool coherent,
                         bool decomposable, const Rcpp::List& runtime) {
   const NamedProblem named(problem);
-  const ggm::StepwiseResult result = ggm::search_stepwise(
+  const auto search = from_ends ? ggm::search_from_ends : ggm::search_stepwise;
+  const ggm::StepwiseResult result = search(
       named.problem(), named.from_r(start),
       {direction_from(direction), penalty, coherent, decomposable}, glue::runtime_from(runtime));
   Edges moved;
@@ -86,7 +88,7 @@ Rcpp::List cpp_stepwise(const Rcpp::List& problem, const Rcpp::IntegerMatrix& st
   }
   return Rcpp::List::create(Rcpp::Named("edges") = named.to_r(result.edges),
                             Rcpp::Named("moved") = glue::to_r(moved), Rcpp::Named("added") = added,
-                            Rcpp::Named("differences") = differences);
+                            Rcpp::Named("differences") = differences, Rcpp::Named("from_largest") = result.from_largest);
 }
 
 // NULL when the search runs out of its budget.

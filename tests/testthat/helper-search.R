@@ -9,11 +9,17 @@ edges_fit_rank <- function(edges, p, rank) {
 
 # Stepwise search that refits every candidate. Returns the edges, and the deviance of each step.
 naive_stepwise <- function(x, direction, penalty, coherent = FALSE, decomposable = FALSE,
-                           force = no_edges, forbid = no_edges) {
+                           force = no_edges, forbid = no_edges, from_largest = NULL) {
+  if (direction == "both" && is.null(from_largest)) {
+    ends <- lapply(c(FALSE, TRUE), function(largest) {
+      naive_stepwise(x, direction, penalty, coherent, decomposable, force, forbid, largest)
+    })
+    return(ends[[1 + (ends[[2]]$score < ends[[1]]$score - 1e-8)]])
+  }
   p <- length(x$variables)
   pairs <- all_edges(p)
   open <- !edges_in(pairs, rbind(force, forbid), p)
-  present <- edges_in(pairs, force, p) | (open & direction == "backward")
+  present <- edges_in(pairs, force, p) | (open & (from_largest %||% (direction == "backward")))
   score <- function(present) {
     edges <- pairs[present, , drop = FALSE]
     if (decomposable && !edges_are_chordal(edges, p)) {
@@ -33,7 +39,7 @@ naive_stepwise <- function(x, direction, penalty, coherent = FALSE, decomposable
     differences <- c(differences, penalty + sign * min(costs, na.rm = TRUE))
     present[best] <- !present[best]
   }
-  list(edges = pairs[present, , drop = FALSE], differences = differences)
+  list(edges = pairs[present, , drop = FALSE], differences = differences, score = score(present))
 }
 
 # Every graph on p nodes, as a logical matrix with a row for each graph and a column for each pair.

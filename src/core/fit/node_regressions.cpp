@@ -20,6 +20,25 @@ constexpr double kFloorDecay = 0.7;
 constexpr double kLowestFloor = 1e-8;
 constexpr int kMaxSweeps = 200;
 
+// Steps longer by a factor below 2 still raise log det W. The factor is the best one for successive
+// over-relaxation, worked out from the rate at which the changes shrink.
+class Relaxation {
+ public:
+  [[nodiscard]] double factor() const { return factor_; }
+
+  void observe(double change) {
+    const double rate = change / std::exchange(last_change_, change);
+    if (++sweeps_ % 3 != 0 || rate >= 1 || rate <= std::pow(factor_ - 1, 0.75)) return;
+    const double plain_rate = std::pow((rate + factor_ - 1) / factor_, 2) / rate;
+    factor_ = std::min(2 / (1 + std::sqrt(1 - plain_rate)), 1.9);
+  }
+
+ private:
+  double factor_ = 1;
+  double last_change_ = 1;
+  int sweeps_ = 0;
+};
+
 class NodeRegressions {
  public:
   NodeRegressions(Matrix correlation, const Graph& graph, const Runtime& runtime)
@@ -39,12 +58,19 @@ class NodeRegressions {
   std::optional<Vector> run(double tolerance) {
     for (int sweep = 0; sweep < kMaxSweeps; ++sweep) {
       change_ = 0;
+      squared_change_ = 0;
       floor_binds_ = false;
       for (int node = 0; node < graph_.size(); ++node) {
         if (node % 32 == 31) runtime_.check_interrupt();
         if (!regress(node)) return std::nullopt;
       }
-      if (floor_binds_) floor_ *= kFloorDecay;
+      // Only a W that meets its constraints still does after a longer step.
+      if (floor_binds_) {
+        relaxation_ = {};
+        floor_ *= kFloorDecay;
+      } else {
+        relaxation_.observe(std::sqrt(squared_change_));
+      }
       if (floor_ < kLowestFloor) return std::nullopt;
       if (!floor_binds_ && change_ < tolerance / 4) break;
     }
@@ -74,7 +100,10 @@ class NodeRegressions {
                           degree, column_.data(), graph_.size());
     for (int j = 0; j < degree; ++j) column_[neighbours[j]] = targets_[j];
     column_[node] = explained + residual_variances_[node];
-    change_ = std::max(change_, (column_ - covariance_.col(node)).lpNorm<Eigen::Infinity>());
+    column_ -= covariance_.col(node);
+    change_ = std::max(change_, column_.lpNorm<Eigen::Infinity>());
+    squared_change_ += column_.squaredNorm();
+    column_ = covariance_.col(node) + (floor_binds_ ? 1 : relaxation_.factor()) * column_;
     covariance_.col(node) = column_;
     covariance_.row(node) = column_;
     return true;
@@ -108,6 +137,8 @@ class NodeRegressions {
   double floor_ = kStartingFloor;
   bool floor_binds_ = false;
   double change_ = 0;
+  double squared_change_ = 0;
+  Relaxation relaxation_;
 };
 
 }  // namespace

@@ -16,31 +16,34 @@
 namespace ggm {
 namespace {
 
-constexpr int kAlwaysDenseNodes = 100;
+constexpr int kAlwaysDenseNodes = 60;
 constexpr int kMaxDenseNodes = 12000;
 constexpr int kCheapNewtonParameters = 400;
 constexpr int kMaxNewtonParameters = 2500;
 constexpr int kFewIterations = 30;
-constexpr int kManyIterations = 300;
+constexpr int kTypicalSweeps = 15;
 constexpr int kLastIterations = 3000;
 
-// Compares the times of one sweep of regressions and of the L-BFGS steps that gain as much.
-bool prefers_regressions(const Graph& piece, const std::vector<Edge>& edges) {
+// How many L-BFGS steps take as long as a whole fit by regressions. The number of steps needed
+// varies tenfold with the data, so L-BFGS gets this many before the regressions take over.
+double affordable_steps(const Graph& piece, const std::vector<Edge>& edges) {
   const int size = piece.size();
-  if (size <= kAlwaysDenseNodes || size > kMaxDenseNodes) return size <= kAlwaysDenseNodes;
+  if (size <= kAlwaysDenseNodes) return 0;
   double sweep = 0;
+  double step = 300.0 * (size + count_of(edges));
   for (int node = 0; node < size; ++node) {
     const double degree = piece.degree(node);
     sweep += size * (degree + 8) + degree * degree * (degree / 6 + 8);
+    step += 30 * degree * degree;
   }
-  double steps = 0;
+  if (kTypicalSweeps * sweep < kFewIterations * step) return 0;
   const JunctionTree tree = eliminate(piece, fill_reducing_order(size, edges));
   for (int k = 0; k < count_of(tree.cliques); ++k) {
     const double clique = count_of(tree.cliques[k]);
     const double separator = count_of(tree.separators[k]);
-    steps += 2 * (std::pow(clique, 3) - std::pow(separator, 3));
+    step += 0.6 * (std::pow(clique, 3) - std::pow(separator, 3));
   }
-  return sweep < steps;
+  return kTypicalSweeps * sweep / step;
 }
 
 Vector identity_parameters(int size, int edge_count) {
@@ -90,11 +93,10 @@ class PrimeFitter {
  private:
   FitStatus iterate() {
     const bool newton_is_cheap = point_.x.size() <= kCheapNewtonParameters;
-    const bool regress_first = prefers_regressions(piece_, edges());
-    if (regress_first && !regress() && !newton_is_cheap) return FitStatus::kNoFit;
-    if (descend(newton_is_cheap ? kFewIterations : kManyIterations)) return FitStatus::kConverged;
-    if (!regress_first && !newton_is_cheap && piece_.size() <= kMaxDenseNodes) {
-      if (!regress()) return FitStatus::kNoFit;
+    if (piece_.size() <= kMaxDenseNodes) {
+      const double steps = std::min<double>(affordable_steps(piece_, edges()), kLastIterations);
+      if (steps >= kFewIterations && descend(static_cast<int>(steps))) return FitStatus::kConverged;
+      if (!regress() && !newton_is_cheap) return FitStatus::kNoFit;
       if (descend(kFewIterations)) return FitStatus::kConverged;
     }
     if (point_.x.size() <= kMaxNewtonParameters)

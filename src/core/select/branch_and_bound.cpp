@@ -92,17 +92,14 @@ class Explorer {
   std::vector<DeletionBound> bounds_;
 };
 
-// Two-way searches from both ends nearly always find the answer, and leave only its proof.
-void offer_stepwise_graphs(Shared& shared, double penalty, Refitter& refitter) {
+// A stepwise search nearly always finds the answer, and leaves only its proof.
+void offer_stepwise_graph(Shared& shared, double penalty, Refitter& refitter) {
   const SearchProblem& problem = shared.problem;
-  for (const std::vector<Edge>& start :
-       {problem.allowed_edges(), problem.constraints.forced.edges()}) {
-    const std::vector<Edge> edges =
-        search_stepwise(problem, start, {Direction::kBoth, penalty}, shared.runtime).edges;
-    TrackedFit fit;
-    if (!refitter.assign(fit, edges)) continue;
-    shared.best.offer(fit.log_det + shared.charge * count_of(edges), edges);
-  }
+  const std::vector<Edge> edges = search_from_ends(problem, problem.constraints.forced.edges(),
+                                                   {Direction::kBoth, penalty}, shared.runtime).edges;
+  TrackedFit fit;
+  if (!refitter.assign(fit, edges)) return;
+  shared.best.offer(fit.log_det + shared.charge * count_of(edges), edges);
 }
 
 }  // namespace
@@ -115,7 +112,7 @@ std::optional<std::vector<Edge>> best_graph(const SearchProblem& problem,
   Branch root{{}, shared.charge * count_of(allowed), problem.free_edges()};
   Refitter refitter(problem.correlation, runtime);
   if (!refitter.assign(root.fit, allowed)) return allowed;
-  offer_stepwise_graphs(shared, options.penalty, refitter);
+  offer_stepwise_graph(shared, options.penalty, refitter);
 
   std::vector<Explorer> explorers(runtime.threads(), Explorer(shared, count_of(root.open)));
   std::vector<Branch> tasks;

@@ -115,9 +115,7 @@ std::vector<std::vector<Edge>> search_each_run(const RunBatch& batch, const Stud
                                 rows,
                                 rows - 1,
                                 {Graph(size), Graph(size)}};
-    const bool from_top = options.direction == Direction::kBackward;
-    const std::vector<Edge> start = from_top ? problem.allowed_edges() : std::vector<Edge>();
-    graphs[run] = search_stepwise(problem, start, options, runtime).edges;
+    graphs[run] = search_from_ends(problem, {}, options, runtime).edges;
   };
   runtime.parallel_for(batch.runs(), search, batch_flops(batch, size));
   return graphs;

@@ -27,10 +27,17 @@ struct Step {
 struct StepwiseResult {
   std::vector<Edge> edges;
   std::vector<Step> steps;
+  bool from_largest = false;  // Whether the steps began at the largest graph instead of the start.
 };
 
 // A start that has no fit comes back unchanged.
 StepwiseResult search_stepwise(const SearchProblem& problem, const std::vector<Edge>& start,
                                const StepwiseOptions& options, const Runtime& runtime);
+
+// The search from its usual start, given the smallest graph that it may visit. A backward search
+// starts from the largest allowed graph. A two-way search of few variables starts from each end in
+// turn, and keeps the better graph: the two often differ.
+StepwiseResult search_from_ends(const SearchProblem& problem, const std::vector<Edge>& smallest,
+                                const StepwiseOptions& options, const Runtime& runtime);
 
 }  // namespace ggm
