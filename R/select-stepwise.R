@@ -1,4 +1,4 @@
-stepwise_limits <- c(backward = 150L, any = 500L)
+stepwise_limits <- c(backward = 100L, any = 500L)
 
 #' Select a graph by stepwise search
 #'
@@ -19,10 +19,11 @@ stepwise_limits <- c(backward = 150L, any = 500L)
 #' The complete graph has no fit unless there are more rows than variables. With fewer, use
 #' `direction = "forward"` or `"both"`, preferably with `criterion = "ebic"`. These keep to graphs
 #' whose fit is certain to exist: those whose variables can be removed one by one, each with fewer
-#' than `n - 1` neighbours left.
+#' than `n - 1` neighbours left. A weak criterion then adds edges without end, so a search among all
+#' graphs stops with a warning at `n * p / 5` edges, or at 60 if that is more.
 #'
 #' # Limits
-#' A backward search takes up to 150 variables, and the others up to 500. For more, use
+#' A backward search takes up to 100 variables, and the others up to 500. For more, use
 #' [select_glasso()] or [select_fincs()].
 #'
 #' @param x A [study()], or a data frame or numeric matrix of observations.
@@ -74,6 +75,7 @@ select_stepwise <- function(x, direction = c("backward", "forward", "both"),
     is.null(start), direction, stepwise_penalty(criterion, alpha, x$n, size, ebic_gamma), coherent,
     decomposable, native_runtime()
   )
+  if (found$stopped_early) warn_stopped_early(x, found)
   searched_estimate(
     x, found$edges, stepwise_label(direction, criterion, coherent, decomposable), "ggm_stepwise",
     "select_stepwise",
@@ -121,6 +123,13 @@ stepwise_start <- function(x, start, constraints, decomposable) {
     return(edges)
   }
   decomposable_start(x$variables, list(force = edges, forbid = constraints$forbid))
+}
+
+warn_stopped_early <- function(x, found) {
+  warn_ggm("stopped_early", c(
+    "The search stopped at {nrow(found$edges)} edges, as {x$rows} rows can't support more.",
+    i = "Many of them may be false. Use criterion = \"ebic\", or select_fincs()."
+  ))
 }
 
 stepwise_label <- function(direction, criterion, coherent, decomposable) {

@@ -11,7 +11,12 @@ namespace {
 
 // A round visits the nodes whose residual is at least this share of the largest.
 constexpr double kWorthVisiting = 0.1;
-constexpr int kMaxVisitsPerNode = 40;
+
+// How many visits take as long as a typical fit afresh.
+double affordable_visits(const TrackedFit& fit) {
+  const double degree = fit.size() - fit.absent.sum() / fit.size();
+  return 300 + 22 * (degree + 8 + degree * degree * (degree / 6 + 8) / fit.size());
+}
 
 }  // namespace
 
@@ -69,16 +74,17 @@ bool Refitter::settle(TrackedFit& fit, double ceiling, double tolerance) {
   return (ascend(fit, ceiling, tolerance) || assign(fit, fit.edges())) && fit.log_det <= ceiling;
 }
 
-// Returns whether the fit converged or passed the ceiling; otherwise it is too ill-conditioned.
+// Returns whether the fit converged or passed the ceiling; otherwise a fresh fit is quicker.
 bool Refitter::ascend(TrackedFit& fit, double ceiling, double tolerance) {
-  for (int visits = 0; visits < kMaxVisitsPerNode * fit.size();) {
+  const double most_visits = affordable_visits(fit);
+  for (int visits = 0; visits < most_visits;) {
     if (fit.log_det > ceiling) return true;
     find_residuals(fit);
     if (!(residuals_.sum() > 2 * tolerance)) return std::isfinite(residuals_.sum());
     const double threshold = kWorthVisiting * residuals_.maxCoeff();
     for (int node = 0; node < fit.size() && fit.log_det <= ceiling; ++node) {
       if (residuals_[node] < threshold) continue;
-      if (++visits % 256 == 0) runtime_.check_interrupt();
+      if (++visits % 64 == 0) runtime_.check_interrupt();
       split_nodes(fit, node);
       const bool by_neighbours = neighbours_.size() <= others_.size();
       if (!(by_neighbours ? regress_on_neighbours(fit, node) : clear_non_neighbours(fit, node))) {

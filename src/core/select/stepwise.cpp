@@ -11,6 +11,9 @@
 namespace ggm {
 namespace {
 
+constexpr double kAlwaysAllowedEdges = 60;
+constexpr double kValuesPerEdge = 5;
+
 // Costs are changes in the criterion, divided by n. A move pays when its cost is negative.
 struct Candidate {
   Edge edge;
@@ -44,24 +47,36 @@ class StepwiseSearch {
   }
 
   StepwiseResult run() {
-    std::vector<Step> steps;
+    StepwiseResult result;
+    std::vector<Step>& steps = result.steps;
     const auto pairs = static_cast<double>(open_.size());
+    int edge_count = count_of(graph_.edges());
     // Every step lowers the criterion by a margin, so no graph comes twice.
     while (const std::optional<Choice> choice = best_move()) {
       const Edge edge = choice->edge;
-      const double change = choice->cost - charge(edge);
-      steps.push_back({edge, !is_present(edge), problem_.n * std::abs(change)});
-      moves_.commit(graph_, edge);
+      const bool adding = !is_present(edge);
+      edge_count += adding ? 1 : -1;
+      result.stopped_early = (adding && edge_count > most_edges()) || !moves_.commit(graph_, edge);
+      if (result.stopped_early) break;
+      steps.push_back({edge, adding, problem_.n * std::abs(choice->cost - charge(edge))});
       graph_.toggle_edge(edge.from, edge.to);
       if (options_.direction != Direction::kBoth) {
         open_.erase(std::lower_bound(open_.begin(), open_.end(), edge));
       }
       runtime_.set_progress(std::min(1.0, count_of(steps) / pairs));
     }
-    return {graph_.edges(), steps};
+    result.edges = graph_.edges();
+    return result;
   }
 
  private:
+  // With few rows, each false edge makes the next look stronger, and under a weak criterion the
+  // fits run towards a singular matrix, ever more slowly.
+  [[nodiscard]] double most_edges() const {
+    if (options_.decomposable || problem_.rank >= problem_.size()) return kInfinity;
+    return std::max(kAlwaysAllowedEdges, (problem_.rank + 1) * problem_.size() / kValuesPerEdge);
+  }
+
   std::optional<Choice> best_move() {
     list_candidates();
     std::optional<Choice> best;

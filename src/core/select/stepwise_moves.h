@@ -16,18 +16,19 @@ class StepwiseMoves {
   // Removes from `pairs` those that can't be toggled in `graph`.
   virtual void keep_legal(const Graph& graph, std::vector<Edge>& pairs) = 0;
 
-  // Cheap bounds on the change. They may be equal, and are infinite where there is no fit.
+  // Cheap bounds on the change, which may be equal.
   virtual double least_change(const Graph& graph, Edge edge) = 0;
   virtual double most_change(const Graph& graph, Edge edge) = 0;
 
-  // The change itself, or infinity when it exceeds `ceiling` or the new graph has no fit.
+  // The change itself, or infinity: perhaps when it exceeds `ceiling`, and always for no fit.
   virtual double change(const Graph& graph, Edge edge, double ceiling) = 0;
 
   // Marks the edge last given to change() as the best so far.
   virtual void prefer_last() = 0;
 
-  // Makes the preferred move, on this edge. `graph` does not show it yet.
-  virtual void commit(const Graph& graph, Edge edge) = 0;
+  // Makes the preferred move, on this edge. `graph` does not show it yet. Returns false if rounding
+  // leaves the new graph without a fit.
+  virtual bool commit(const Graph& graph, Edge edge) = 0;
 };
 
 // Moves among all graphs. Null when the start has no fit.
