@@ -55,6 +55,31 @@ test_that("with few rows a search keeps to graphs that have a fit, or names one 
   expect_error(select_stepwise(x), "both", class = "ggmcombine_error_too_few_rows")
 })
 
+test_that("a large sparse search takes the same steps as when its variables are few", {
+  set.seed(6)
+  for (run in 1:4) {
+    x <- mixed_study(150, 20, 0.25)
+    names <- c(x$variables, paste0("z", 1:45))
+    padded <- structure(diag(65), dimnames = list(names, names))
+    padded[1:20, 1:20] <- x$correlation
+    start <- new_graph(x$variables, random_edges(20, 0.03 * (run - 1)))
+    expect_equal(
+      select_stepwise(study(cov = padded, n = 150), "both", "bic", start = start)$steps,
+      select_stepwise(x, "both", "bic", start = start)$steps,
+      tolerance = 1e-7
+    )
+  }
+})
+
+test_that("a weak criterion with few rows stops and says so", {
+  set.seed(7)
+  expect_warning(
+    fit <- select_stepwise(chain_rows(10, 30), "forward", "aic"),
+    class = "ggmcombine_warning_stopped_early"
+  )
+  expect_equal(nrow(fit$graph$edges), 60)
+})
+
 test_that("exact ties break by name, whatever the order of the columns", {
   r <- matrix(0.2, 5, 5, dimnames = list(letters[1:5], letters[1:5])) + diag(0.8, 5)
   for (direction in c("backward", "forward")) {

@@ -4,24 +4,13 @@
 #include <utility>
 
 #include "core/fit/refitter.h"
-#include "core/fit/single_fit.h"
-#include "core/graph/prime_pieces.h"
-#include "core/linalg/cholesky.h"
+#include "core/graph/chordal.h"
+#include "core/select/piece_changes.h"
 #include "core/select/addition_bound.h"
 #include "core/select/stepwise_moves.h"
 
 namespace ggm {
 namespace {
-
-// Splitting a graph into prime pieces pays when it has more nodes than this, and few edges for each.
-constexpr int kFewNodes = 60;
-constexpr int kFewEdgesPerNode = 2;
-constexpr double kPieceTolerance = 1e-8;
-
-Graph toggled(Graph graph, Edge edge) {
-  graph.toggle_edge(edge.from, edge.to);
-  return graph;
-}
 
 // A fit exists for almost all data of a given rank when the nodes can be removed one by one, each
 // with fewer neighbours left than that rank. Returns whether `edge` is clear of the
@@ -44,7 +33,7 @@ bool leaves_fit_certain(const Graph& graph, Edge edge, double rank) {
 class UnrestrictedMoves final : public StepwiseMoves {
  public:
   UnrestrictedMoves(const SearchProblem& problem, const Runtime& runtime)
-      : problem_(problem), runtime_(runtime), refitter_(problem.correlation, runtime), addition_bound_(problem.correlation, runtime) {}
+      : problem_(problem), refitter_(problem.correlation, runtime), addition_bound_(problem.correlation, runtime), pieces_(problem.correlation, runtime) {}
 
   bool start_from(const std::vector<Edge>& edges) { return refitter_.assign(current_, edges); }
 
@@ -66,7 +55,7 @@ class UnrestrictedMoves final : public StepwiseMoves {
                                      !has_rows_for(graph, edge))) {
       return kInfinity;
     }
-    const std::optional<double> local = change_in_small_piece(graph, edge);
+    const std::optional<double> local = pieces_.change(current_, graph, edge);
     trial_is_whole_ = !local;
     if (local) return *local;
     trial_ = current_;
@@ -81,6 +70,7 @@ class UnrestrictedMoves final : public StepwiseMoves {
 
   bool commit(const Graph& graph, Edge edge) override {
     component_of_.clear();
+    pieces_.forget_around(edge);
     if (!preferred_is_whole_) return refitter_.assign(current_, toggled(graph, edge).edges());
     std::swap(current_, preferred_);
     refitter_.refresh(current_);
@@ -95,28 +85,6 @@ class UnrestrictedMoves final : public StepwiseMoves {
     }
   }
 
-  // A move changes only the term of the prime piece that holds its edge. Empty if that is large.
-  [[nodiscard]] std::optional<double> change_in_small_piece(const Graph& graph, Edge edge) const {
-    if (graph.size() <= kFewNodes || count_of(graph.edges()) > kFewEdgesPerNode * graph.size()) {
-      return std::nullopt;
-    }
-    const Graph after = toggled(graph, edge);
-    const JunctionTree tree = prime_pieces(current_.has_edge(edge) ? graph : after, runtime_);
-    const auto holds_edge = [&](const std::vector<int>& nodes) {
-      return std::binary_search(nodes.begin(), nodes.end(), edge.from) &&
-             std::binary_search(nodes.begin(), nodes.end(), edge.to);
-    };
-    if (std::count_if(tree.cliques.begin(), tree.cliques.end(), holds_edge) > 1) return std::nullopt;
-    const std::vector<int>& piece = *std::find_if(tree.cliques.begin(), tree.cliques.end(), holds_edge);
-    if (2 * count_of(piece) > graph.size()) return std::nullopt;
-    const Matrix correlation = gather(problem_.correlation, piece, piece);
-    const GraphFit fit = fit_graph(SampleCorrelations::of_matrix(correlation),
-                                   after.induced(piece).edges(), {kPieceTolerance}, runtime_);
-    Matrix before = gather(current_.covariance, piece, piece);
-    if (fit.status != FitStatus::kConverged || !factor_in_place(before, runtime_)) return kInfinity;
-    return -fit.log_det - log_det_from_factor(before);
-  }
-
   [[nodiscard]] bool has_rows_for(const Graph& graph, Edge edge) const {
     return problem_.rank > problem_.size() - 1 ||
            std::min(graph.degree(edge.from), graph.degree(edge.to)) + 1 < problem_.rank ||
@@ -124,9 +92,9 @@ class UnrestrictedMoves final : public StepwiseMoves {
   }
 
   const SearchProblem& problem_;
-  const Runtime& runtime_;
   Refitter refitter_;
   AdditionBound addition_bound_;
+  PieceChanges pieces_;
   std::vector<int> component_of_;
   TrackedFit current_;
   TrackedFit trial_;
