@@ -129,8 +129,8 @@ cpp_posterior_draws <- function(correlation, n, graph, variates, runtime) {
     .Call(`_ggmcombine_cpp_posterior_draws`, correlation, n, graph, variates, runtime)
 }
 
-cpp_stepwise <- function(problem, start, direction, penalty, coherent, decomposable, runtime) {
-    .Call(`_ggmcombine_cpp_stepwise`, problem, start, direction, penalty, coherent, decomposable, runtime)
+cpp_stepwise <- function(problem, start, from_ends, direction, penalty, coherent, decomposable, runtime) {
+    .Call(`_ggmcombine_cpp_stepwise`, problem, start, from_ends, direction, penalty, coherent, decomposable, runtime)
 }
 
 cpp_best_graph <- function(problem, penalty, max_fits, runtime) {

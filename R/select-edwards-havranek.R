@@ -90,7 +90,7 @@ minimal_accepted <- function(x, constraints, alpha,
   found <- cpp_edwards_havranek(
     search_problem(x, constraints), critical, max_graphs, native_runtime()
   ) %||% abort_ggm("size_limit", c(
-    "{what} met more than {max_graphs} graphs on the border of those that the data accept.",
+    "{what} met more than {format_count(max_graphs)} graphs on the border of those that the data accept.",
     i = "{remedy}"
   ))
   df <- free + nrow(constraints$force) - vapply(found$edges, nrow, 1L)

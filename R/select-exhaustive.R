@@ -1,5 +1,5 @@
 exhaustive_limits <- c(
-  variables = 40, pairs = 66, decomposable = 14, tic_variables = 12, tic_pairs = 21, fits = 2e7
+  variables = 40, pairs = 66, decomposable = 14, tic_variables = 12, tic_pairs = 21, fits = 2e8
 )
 
 #' Select the best graph by an information criterion
@@ -24,7 +24,9 @@ exhaustive_limits <- c(
 #' | Decomposable graphs | 14 variables |
 #' | `criterion = "tic"` | 21 free pairs, as 7 variables have, among up to 12 variables |
 #'
-#' For more, use [select_stepwise()] or [select_fincs()].
+#' For more, use [select_stepwise()] or [select_fincs()]. At the limit for all graphs, a search
+#' takes from under a second, when most pairs are clearly edges or clearly not, to minutes, with few
+#' rows and strong correlations. It gives up with an error after 200 million fits.
 #'
 #' @inheritParams select_stepwise
 #' @param criterion A string. `"aic"` charges 2 for an edge, `"bic"` charges `log(n)`, and `"ebic"`
@@ -69,7 +71,7 @@ best_unrestricted <- function(x, constraints, penalty, max_fits = exhaustive_lim
   require_largest_fit(x, constraints, what, "Use decomposable = TRUE, or select_fincs().")
   cpp_best_graph(search_problem(x, constraints), penalty, max_fits, native_runtime()) %||%
     abort_ggm("size_limit", c(
-      "So many graphs score nearly alike that {max_fits} fits could not prove one the best.",
+      "So many graphs score nearly alike that {format_count(max_fits)} fits could not prove one the best.",
       i = "{remedy}"
     ))
 }

@@ -55,7 +55,9 @@ A pair is free when it is neither forced nor forbidden.\tabular{ll}{
 }
 
 
-For more, use \code{\link[=select_stepwise]{select_stepwise()}} or \code{\link[=select_fincs]{select_fincs()}}.
+For more, use \code{\link[=select_stepwise]{select_stepwise()}} or \code{\link[=select_fincs]{select_fincs()}}. At the limit for all graphs, a search
+takes from under a second, when most pairs are clearly edges or clearly not, to minutes, with few
+rows and strong correlations. It gives up with an error after 200 million fits.
 }
 
 \examples{

@@ -22,7 +22,7 @@ select_stepwise(
 \item{x}{A \code{\link[=study]{study()}}, or a data frame or numeric matrix of observations.}
 
 \item{direction}{A string. \code{"backward"} deletes edges from the complete graph, \code{"forward"} adds
-them to the empty graph, and \code{"both"} starts from the empty graph and does either.}
+them to the empty graph, and \code{"both"} does either at each step.}
 
 \item{criterion}{A string. \code{"test"} keeps an edge when its deviance difference exceeds the
 chi-squared quantile for \code{alpha}. \code{"aic"} charges 2 for an edge, \code{"bic"} charges \code{log(n)},
@@ -48,7 +48,7 @@ complete or empty graph. \code{force} and \code{forbid} overrule it.}
 \value{
 A \code{ggm_estimate} of subclass \code{ggm_stepwise}: the maximum-likelihood fit of the selected
 graph. Its \verb{$steps} is a data frame of the moves in order, with \code{action}, \code{from}, \code{to} and
-\code{deviance_difference}.
+\code{deviance_difference}, and \verb{$from_largest} says whether they began at the complete graph.
 }
 \description{
 Adds or deletes one edge at a time, always making the move that is best by a deviance test or
@@ -58,6 +58,9 @@ an information criterion, until no move helps.
 The result is that of refitting every candidate graph at every step, though bounds spare most
 of those fits. Exact ties go to the edge whose variables come first by name.
 
+A two-way search starts from the empty graph. With at most 50 variables, and more rows than
+variables, it is also run from the complete graph, and the better end is kept.
+
 Where \code{force}, \code{forbid} or \code{start} leave a decomposable search with a first graph that is not
 decomposable, it starts from that graph with chords added or, going backward from the complete
 graph, from a maximal decomposable graph that the constraints allow.
@@ -66,11 +69,12 @@ graph, from a maximal decomposable graph that the constraints allow.
 The complete graph has no fit unless there are more rows than variables. With fewer, use
 \code{direction = "forward"} or \code{"both"}, preferably with \code{criterion = "ebic"}. These keep to graphs
 whose fit is certain to exist: those whose variables can be removed one by one, each with fewer
-than \code{n - 1} neighbours left.
+than \code{n - 1} neighbours left. A weak criterion then adds edges without end, so a search among all
+graphs stops with a warning at \code{n * p / 5} edges, or at 60 if that is more.
 }
 
 \section{Limits}{
-A backward search takes up to 150 variables, and the others up to 500. For more, use
+A backward search takes up to 100 variables, and the others up to 500. For more, use
 \code{\link[=select_glasso]{select_glasso()}} or \code{\link[=select_fincs]{select_fincs()}}.
 }
 

@@ -404,18 +404,19 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_stepwise
-Rcpp::List cpp_stepwise(const Rcpp::List& problem, const Rcpp::IntegerMatrix& start, const std::string& direction, double penalty, bool coherent, bool decomposable, const Rcpp::List& runtime);
-RcppExport SEXP _ggmcombine_cpp_stepwise(SEXP problemSEXP, SEXP startSEXP, SEXP directionSEXP, SEXP penaltySEXP, SEXP coherentSEXP, SEXP decomposableSEXP, SEXP runtimeSEXP) {
+Rcpp::List cpp_stepwise(const Rcpp::List& problem, const Rcpp::IntegerMatrix& start, bool from_ends, const std::string& direction, double penalty, bool coherent, bool decomposable, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_stepwise(SEXP problemSEXP, SEXP startSEXP, SEXP from_endsSEXP, SEXP directionSEXP, SEXP penaltySEXP, SEXP coherentSEXP, SEXP decomposableSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< bool >::type from_ends(from_endsSEXP);
     Rcpp::traits::input_parameter< const std::string& >::type direction(directionSEXP);
     Rcpp::traits::input_parameter< double >::type penalty(penaltySEXP);
     Rcpp::traits::input_parameter< bool >::type coherent(coherentSEXP);
     Rcpp::traits::input_parameter< bool >::type decomposable(decomposableSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_stepwise(problem, start, direction, penalty, coherent, decomposable, runtime));
+    rcpp_result_gen = Rcpp::wrap(cpp_stepwise(problem, start, from_ends, direction, penalty, coherent, decomposable, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -660,7 +661,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_edge_products", (DL_FUNC) &_ggmcombine_cpp_edge_products, 2},
     {"_ggmcombine_cpp_posterior_mean", (DL_FUNC) &_ggmcombine_cpp_posterior_mean, 4},
     {"_ggmcombine_cpp_posterior_draws", (DL_FUNC) &_ggmcombine_cpp_posterior_draws, 5},
-    {"_ggmcombine_cpp_stepwise", (DL_FUNC) &_ggmcombine_cpp_stepwise, 7},
+    {"_ggmcombine_cpp_stepwise", (DL_FUNC) &_ggmcombine_cpp_stepwise, 8},
     {"_ggmcombine_cpp_best_graph", (DL_FUNC) &_ggmcombine_cpp_best_graph, 4},
     {"_ggmcombine_cpp_best_decomposable", (DL_FUNC) &_ggmcombine_cpp_best_decomposable, 3},
     {"_ggmcombine_cpp_best_by_takeuchi", (DL_FUNC) &_ggmcombine_cpp_best_by_takeuchi, 4},

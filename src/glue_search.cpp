@@ -88,7 +88,9 @@ Rcpp::List cpp_stepwise(const Rcpp::List& problem, const Rcpp::IntegerMatrix& st
   }
   return Rcpp::List::create(Rcpp::Named("edges") = named.to_r(result.edges),
                             Rcpp::Named("moved") = glue::to_r(moved), Rcpp::Named("added") = added,
-                            Rcpp::Named("differences") = differences, Rcpp::Named("from_largest") = result.from_largest, Rcpp::Named("stopped_early") = result.stopped_early);
+                            Rcpp::Named("differences") = differences,
+                            Rcpp::Named("from_largest") = result.from_largest,
+                            Rcpp::Named("stopped_early") = result.stopped_early);
 }
 
 // NULL when the search runs out of its budget.

@@ -96,7 +96,8 @@ class Explorer {
 void offer_stepwise_graph(Shared& shared, double penalty, Refitter& refitter) {
   const SearchProblem& problem = shared.problem;
   const std::vector<Edge> edges = search_from_ends(problem, problem.constraints.forced.edges(),
-                                                   {Direction::kBoth, penalty}, shared.runtime).edges;
+                                                   {Direction::kBoth, penalty}, shared.runtime)
+                                      .edges;
   TrackedFit fit;
   if (!refitter.assign(fit, edges)) return;
   shared.best.offer(fit.log_det + shared.charge * count_of(edges), edges);

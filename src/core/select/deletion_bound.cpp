@@ -8,7 +8,10 @@
 namespace ggm {
 namespace {
 
-constexpr double kLargestRadius = 0.6;
+// Any steps give a valid bound. These settings gave the smallest searches on real data.
+constexpr double kLargestRadius = 0.5;
+constexpr double kFirstStep = 0.4;   // As a share of the partial correlation.
+constexpr double kEnoughStep = 0.8;  // As a share of charge / partial correlation.
 
 // At least the spectral radius of a nonnegative matrix, by the Collatz-Wielandt formula.
 double radius_bound(const Matrix& matrix) {
@@ -29,7 +32,9 @@ void DeletionBound::prepare(const TrackedFit& fit, const std::vector<Edge>& edge
   edges_.assign(edges.begin(), edges.begin() + count);
   strengths_.resize(count);
   steps_.resize(count);
+  savings_.resize(count);
   conflicts_.resize(count, count);
+  supports_.resize(count, count);
   for (int e = 0; e < count; ++e) {
     const double* first = &partial(0, edges[e].from);
     const double* second = &partial(0, edges[e].to);
@@ -38,7 +43,10 @@ void DeletionBound::prepare(const TrackedFit& fit, const std::vector<Edge>& edge
     for (int f = 0; f < e; ++f) {
       const auto [a, b] = edges[f];
       const double term = steps_[e] * steps_[f] * (first[a] * second[b] + first[b] * second[a]);
-      conflicts_(f, e) = conflicts_(e, f) = std::max(term, 0.0);
+      // The sign is a coin toss, so this avoids a branch on it.
+      const double positive = (term + std::abs(term)) / 2;
+      conflicts_(f, e) = conflicts_(e, f) = positive;
+      supports_(f, e) = positive - term;
     }
     conflicts_(e, e) = 1 + strengths_[e] * strengths_[e];
   }
@@ -60,22 +68,39 @@ double DeletionBound::most_saved(int count) {
   };
   // No edge needs a longer step than the one that earns its charge.
   const auto capped = [&](int e, double step) {
-    return std::min(step, 0.8 * charge_ / strengths_[e]);
+    return std::min(step, kEnoughStep * charge_ / strengths_[e]);
   };
-  for (int e = 0; e < count; ++e) steps_[e] = capped(e, 0.55 * strengths_[e]);
+  for (int e = 0; e < count; ++e) steps_[e] = capped(e, kFirstStep * strengths_[e]);
   const double guess = stretch(count);
   for (int e = 0; e < count; ++e) {
-    const double best =
-        steps_[e] + (strengths_[e] / (1.3 * guess - 0.3) - pressure(e)) / conflicts_(e, e);
+    const double best = steps_[e] + (strengths_[e] / guess - pressure(e)) / conflicts_(e, e);
     steps_[e] = capped(e, std::max(best, 0.0));
   }
   const double factor = stretch(count);
-  double saved = 0;
   for (int e = 0; e < count; ++e) {
     const double gain = steps_[e] * (2 * strengths_[e] - factor * pressure(e));
-    saved += std::max(charge_ - gain, 0.0);
+    savings_[e] = std::max(charge_ - gain, 0.0);
   }
-  return std::min(saved, charge_ * count);
+  const double saved = savings_.head(count).sum();
+  return std::min(saved - overlap(count, factor), charge_ * count);
+}
+
+// Two edges whose cross term works for them save less together than apart. Up to that amount of
+// what each would save can be counted only once.
+double DeletionBound::overlap(int count, double factor) {
+  double total = 0;
+  for (int e = count - 1; e > 0; --e) {
+    double left = savings_[e];
+    const double weight = 2 * factor * steps_[e];
+    for (int f = e - 1; f >= 0 && left > 0; --f) {
+      const double shared =
+          std::min(left, std::min(savings_[f], weight * steps_[f] * supports_(f, e)));
+      savings_[f] -= shared;
+      left -= shared;
+    }
+    total += savings_[e] - left;
+  }
+  return total;
 }
 
 }  // namespace ggm

@@ -4,7 +4,8 @@
 // scaled to a unit diagonal, and no eigenvalue of P Z below -r,
 //   log det (I + P Z) >= tr(P Z) - stretch(r) tr(P Z P Z) / 2.
 // Give each edge a fixed step in Z, and share out the cross terms that work against it. What is
-// left is a gain that each edge brings whatever else is deleted, and these gains add up.
+// left is a gain that each edge brings whatever else is deleted, and these gains add up. The cross
+// terms that work for them add more, by x y >= x + y - 1 for the indicators of two deletions.
 #pragma once
 
 #include <vector>
@@ -26,6 +27,7 @@ class DeletionBound {
 
  private:
   double stretch(int count);
+  double overlap(int count, double factor);
 
   double charge_;
   int size_ = 0;
@@ -33,7 +35,9 @@ class DeletionBound {
   double spread_ = 1;  // At least the largest eigenvalue of P.
   Vector strengths_;   // Absolute partial correlations.
   Matrix conflicts_;   // The positive parts of the cross terms.
+  Matrix supports_;    // Their negative parts.
   Vector steps_;
+  Vector savings_;
 };
 
 }  // namespace ggm

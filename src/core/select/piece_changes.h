@@ -35,7 +35,8 @@ class PieceChanges {
     double change;
   };
 
-  [[nodiscard]] std::optional<std::vector<int>> small_piece(const Graph& with_edge, Edge edge) const;
+  [[nodiscard]] std::optional<std::vector<int>> small_piece(const Graph& with_edge,
+                                                            Edge edge) const;
 
   const Matrix& correlation_;
   const Runtime& runtime_;

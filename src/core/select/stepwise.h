@@ -28,7 +28,7 @@ struct StepwiseResult {
   std::vector<Edge> edges;
   std::vector<Step> steps;
   bool stopped_early = false;  // Whether too few rows barred a move that paid.
-  bool from_largest = false;  // Whether the steps began at the largest graph instead of the start.
+  bool from_largest = false;   // Whether the steps began at the largest graph instead of the start.
 };
 
 // A start that has no fit comes back unchanged.

@@ -34,13 +34,15 @@ StepwiseResult search_from_ends(const SearchProblem& problem, const std::vector<
                                 const StepwiseOptions& options, const Runtime& runtime) {
   const auto search_from = [&](bool largest) {
     StepwiseResult result = search_stepwise(
-        problem, largest ? largest_graph(problem, smallest, options.decomposable, runtime) : smallest,
+        problem,
+        largest ? largest_graph(problem, smallest, options.decomposable, runtime) : smallest,
         options, runtime);
     result.from_largest = largest;
     return result;
   };
   const bool two_ends = options.direction == Direction::kBoth &&
-                        problem.size() <= kMostVariablesForTwoEnds && problem.rank >= problem.size();
+                        problem.size() <= kMostVariablesForTwoEnds &&
+                        problem.rank >= problem.size();
   if (!two_ends) return search_from(options.direction == Direction::kBackward);
   std::array<StepwiseResult, 2> results;
   std::array<double, 2> costs{};

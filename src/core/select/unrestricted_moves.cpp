@@ -5,8 +5,8 @@
 
 #include "core/fit/refitter.h"
 #include "core/graph/chordal.h"
-#include "core/select/piece_changes.h"
 #include "core/select/addition_bound.h"
+#include "core/select/piece_changes.h"
 #include "core/select/stepwise_moves.h"
 
 namespace ggm {
@@ -33,7 +33,10 @@ bool leaves_fit_certain(const Graph& graph, Edge edge, double rank) {
 class UnrestrictedMoves final : public StepwiseMoves {
  public:
   UnrestrictedMoves(const SearchProblem& problem, const Runtime& runtime)
-      : problem_(problem), refitter_(problem.correlation, runtime), addition_bound_(problem.correlation, runtime), pieces_(problem.correlation, runtime) {}
+      : problem_(problem),
+        refitter_(problem.correlation, runtime),
+        addition_bound_(problem.correlation, runtime),
+        pieces_(problem.correlation, runtime) {}
 
   bool start_from(const std::vector<Edge>& edges) { return refitter_.assign(current_, edges); }
 
@@ -51,8 +54,8 @@ class UnrestrictedMoves final : public StepwiseMoves {
   }
 
   double change(const Graph& graph, Edge edge, double ceiling) override {
-    if (!current_.has_edge(edge) && (addition_bound_.exceeds(current_, graph, edge, ceiling) ||
-                                     !has_rows_for(graph, edge))) {
+    if (!current_.has_edge(edge) &&
+        (addition_bound_.exceeds(current_, graph, edge, ceiling) || !has_rows_for(graph, edge))) {
       return kInfinity;
     }
     const std::optional<double> local = pieces_.change(current_, graph, edge);
