@@ -10,13 +10,16 @@ for (file in c("../setup.R", "define.R", "inputs.R", "measure.R", "report.R")) {
   sys.source(file.path(folder, file), harness)
 }
 
+library(ggmcombine)
 pattern <- c(commandArgs(trailingOnly = TRUE), "")[1]
 cases <- harness$read_cases(file.path(folder, "cases"), pattern)
 harness$use_script_library("benchmarks")
 unavailable <- harness$install_missing(c("bench", "callr", harness$case_requirements(cases)))
-library(ggmcombine)
 
 harness$print_header()
-results <- lapply(cases, function(case) harness$print_result(harness$run_case(case, unavailable)))
+# In new processes, because this one may hold older versions of packages that were just installed.
+results <- lapply(cases, function(case) {
+  harness$print_result(harness$in_new_process(harness$run_case, case, unavailable))
+})
 harness$print_summary(results, unavailable)
 quit(status = as.integer(any(vapply(results, `[[`, NA, "failed"))))

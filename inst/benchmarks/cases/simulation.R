@@ -3,11 +3,17 @@
 our_runs <- 2000
 grim_runs <- 20
 
-grim_edges <- function(rows) {
-  model <- gRbase::stepwise(
-    gRim::cmod(~ .^., data = rows),
-    criterion = "test", alpha = 0.05, type = "unrestricted", direction = "backward", details = 0
-  )
+# gRim's own backward search retests every edge, so the coherent one is made from its edge tests.
+grim_cliques <- function(rows) {
+  model <- gRim::cmod(~ .^., data = rows)
+  open <- t(utils::combn(names(rows), 2))
+  while (nrow(open) > 0) {
+    p_values <- gRim::testInEdges(model, open, criterion = "test")$p.value
+    weakest <- which.max(p_values)
+    if (p_values[weakest] <= 0.05) break
+    model <- stats::update(model, list(drop.edge = open[weakest, ]))
+    open <- open[setdiff(which(p_values > 0.05), weakest), , drop = FALSE]
+  }
   model$modelinfo$glist
 }
 
@@ -19,7 +25,7 @@ grim_loop <- function(design) {
     rows <- as.data.frame(rows)
     blocks <- split(rows, rep(seq_along(design$n), design$n))
     samples <- c(list(rows), Map(`[`, rep_len(blocks, 2), design$sets))
-    lapply(samples, function(rows) list(rows = rows, cliques = grim_edges(rows)))
+    lapply(samples, function(rows) list(rows = rows, cliques = grim_cliques(rows)))
   })
 }
 
