@@ -121,5 +121,6 @@ plot.ggm_penalty_search <- function(x, ...) {
       paste("The true graph in", count_of(x$runs, "run")), describe_design(x),
       "A dot marks the best penalty.", "Penalty", "Share of runs that found it"
     ) +
-    plot_theme()
+    plot_theme() +
+    ggplot2::theme(panel.spacing.x = ggplot2::unit(1.5, "lines"))
 }

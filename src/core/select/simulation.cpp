@@ -14,6 +14,8 @@ namespace ggm {
 namespace {
 
 constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
+// Roughly, in fits to one study.
+constexpr double kJointFitCost = 10;
 
 struct SampleMoments {
   Matrix correlation;
@@ -128,7 +130,8 @@ std::vector<std::optional<SelectionScore>> score_each_run(
   const auto score = [&](Index run, int /*worker*/) {
     if (selections[run]) scores[run] = score_run(batch, run, target, *selections[run], runtime);
   };
-  runtime.parallel_for(batch.runs(), score, batch_flops(batch, target.truth.size()));
+  const double fits = target.views.size() == 1 ? 1 : kJointFitCost;
+  runtime.parallel_for(batch.runs(), score, fits * batch_flops(batch, target.truth.size()));
   return scores;
 }
 
