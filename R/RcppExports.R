@@ -81,6 +81,10 @@ cpp_leading_rank <- function(correlation, runtime) {
     .Call(`_ggmcombine_cpp_leading_rank`, correlation, runtime)
 }
 
+cpp_run_lasso_kernels <- function(gram, x, y, baseline) {
+    .Call(`_ggmcombine_cpp_run_lasso_kernels`, gram, x, y, baseline)
+}
+
 cpp_run_kernels <- function(input, baseline) {
     .Call(`_ggmcombine_cpp_run_kernels`, input, baseline)
 }

@@ -6,7 +6,7 @@ stretch_length <- 6L
 tune_by_resampling <- function(x, method, penalty, lambda, settings, whole) {
   study_data(x, paste("Tuning by", tuning_labels[[settings$tune]]))
   scheme <- if (settings$tune == "cv") cv_scheme(x, settings) else stars_scheme(x, settings)
-  stretches <- if (whole) list(lambda) else split(lambda, (seq_along(lambda) - 1L) %/% stretch_length)
+  stretches <- split(lambda, if (whole) 0L else (seq_along(lambda) - 1L) %/% stretch_length)
   score <- numeric()
   for (stretch in stretches) {
     results <- map_replicates(scheme$subsets, function(rows) {
@@ -14,7 +14,7 @@ tune_by_resampling <- function(x, method, penalty, lambda, settings, whole) {
       lapply(fit_path(part, method, method$penalty(part), stretch), scheme$measure, part, rows)
     })
     at_step <- function(step) scheme$combine(lapply(results, `[[`, step))
-    score <- scheme$smooth(c(score, vapply(seq_along(stretch), at_step, 0)))
+    score <- c(score, vapply(seq_along(stretch), at_step, 0))
     if (scheme$has_turned(score)) break
   }
   list(fits = fit_path(x, method, penalty, lambda[seq_along(score)]), score = score)
@@ -32,7 +32,6 @@ cv_scheme <- function(x, settings) {
       if (is.null(precision)) Inf else held_out_loss(precision, part, x$data[-rows, , drop = FALSE])
     },
     combine = function(losses) sum(unlist(losses)),
-    smooth = identity,
     has_turned = function(score) length(score) - which.min(score) >= 3L && min(score) < score[1L]
   )
 }
@@ -55,8 +54,7 @@ held_out_loss <- function(precision, part, rows) {
   nrow(rows) * (sum(precision$diagonal * squares) + 2 * sum(precision$values * products) - log_det)
 }
 
-# The score is the mean over pairs of 2 q (1 - q), for q the share of subsamples with the edge, made
-# to rise along the path.
+# The score is the mean over pairs of 2 q (1 - q), for q the share of subsamples with the edge.
 stars_scheme <- function(x, settings) {
   size <- length(x$variables)
   rows <- floor(min(10 * sqrt(x$rows), 0.8 * x$rows))
@@ -69,9 +67,15 @@ stars_scheme <- function(x, settings) {
       share <- tabulate(match(keys, keys)) / settings$subsamples
       sum(2 * share * (1 - share)) / max(choose(size, 2), 1)
     },
-    smooth = cummax,
-    has_turned = function(score) max(score) > settings$instability
+    # Instability above 1.5 for each variable is more than a sparse truth makes on entering.
+    has_turned = function(score) score[length(score)] > max(settings$instability, 3 / size)
   )
+}
+
+# Among few variables, true edges make the first steps unstable as they enter, so the search goes on
+# past them. A nearly complete graph is stable only because it has nothing left to add.
+last_stable_step <- function(path, size, instability) {
+  max(which(path$score <= instability & path$edges <= max(choose(size, 2) / 2, size - 1)), 1L)
 }
 
 check_subset_size <- function(rows, x, tune) {

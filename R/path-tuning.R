@@ -4,6 +4,11 @@ tuning_labels <- c(
 
 default_ebic_gamma <- c(refit = 0.25, ebic = 0.5)
 
+# The default path ends at a score that trails the best by the cost of this many edges, and of this
+# share of the best graph's.
+hopeless_edges <- 20
+hopeless_share <- 0.25
+
 # list(fits, path, chosen). The default path ends once the score has clearly turned; a path that the
 # user gave is fitted whole.
 tune_path <- function(x, method, settings) {
@@ -21,15 +26,16 @@ tune_path <- function(x, method, settings) {
   kept <- which(cumsum(!exists) == 0L)
   fits <- tuned$fits[kept]
   score <- tuned$score[kept]
-  chosen <- if (settings$tune == "stars") {
-    max(which(score <= settings$instability), 1L)
-  } else {
-    which.min(score)
-  }
   path <- list2DF(list(
     lambda = lambda[kept], edges = vapply(fits, function(fit) nrow(fit$edges), 0L), score = score,
     residual = vapply(fits, `[[`, 0, "residual")
   ))
+  chosen <- if (settings$tune == "stars") {
+    last_stable_step(path, length(x$variables), settings$instability)
+  } else {
+    # Of the fits that share the best graph, the last is the least shrunk.
+    max(which(score == min(score)))
+  }
   list(fits = fits, path = path, chosen = chosen)
 }
 
@@ -44,23 +50,21 @@ default_lambdas <- function(x, penalty, settings) {
 tune_by_ebic <- function(x, method, penalty, lambda, settings, whole) {
   gamma <- settings$ebic_gamma %||% default_ebic_gamma[[settings$tune]]
   cost <- edge_penalty("ebic", x$n, length(x$variables), gamma)
-  score_of <- if (settings$tune == "refit") refit_scorer(x, cost) else function(fit) {
-    x$n * fit$loss + cost * fit$parameters
-  }
+  refitted_score <- refit_scorer(x, cost)
+  penalised_score <- function(fit) x$n * fit$loss + cost * fit$parameters
+  score_of <- if (settings$tune == "refit") refitted_score else penalised_score
   score <- edges <- numeric()
   is_last <- function(fit) {
     score <<- c(score, if (fit$exists) score_of(fit) else Inf)
     edges <<- c(edges, nrow(fit$edges))
-    !fit$exists || (!whole && has_turned(score, edges, cost))
+    best <- which.min(score)
+    hopeless <- score[best] + cost * (hopeless_edges + hopeless_share * edges[best])
+    # Shrinkage can lift a penalised score for a while, so the unshrunk one must trail as well.
+    !fit$exists || (!whole && score[length(score)] > hopeless &&
+      (is.null(fit$precision) || refitted_score(fit) > hopeless))
   }
   fits <- fit_path(x, method, penalty, lambda, is_last)
   list(fits = fits, score = score)
-}
-
-# Whether the last graph trails the best by the cost of many edges.
-has_turned <- function(score, edges, cost) {
-  best <- which.min(score)
-  is.finite(score[best]) && score[length(score)] > score[best] + cost * (20 + 0.25 * edges[best])
 }
 
 # Scores fits in turn by the EBIC of their graph's maximum-likelihood fit. Where the graph has none,

@@ -153,7 +153,7 @@ path_step <- function(lambdas, lambda) {
 }
 
 #' @export
-describe_method.ggm_path <- function(x) {
+describe_method.ggm_path <- function(x) { # nolint: object_name_linter.
   penalty <- if (is.matrix(x$lambda)) "a matrix" else format(signif(x$lambda, 3L))
   choice <- if (!is.null(x$tune)) {
     sprintf(", chosen among %d by %s", nrow(x$path), tuning_labels[[x$tune]])

@@ -12,10 +12,11 @@
 #' @section Tuning:
 #' * `"refit"` takes the graph whose maximum-likelihood fit has the least EBIC. Of the four it makes
 #'   the fewest wrong edges in simulation. Where a graph has no such fit, its penalised fit is
-#'   scored.
+#'   scored. The estimate is still the penalised one: `fit_graph(x, fit)` removes the shrinkage.
 #' * `"ebic"` takes the least EBIC of the penalised fits, as `qgraph::EBICglasso()` does.
 #' * `"cv"` takes the best likelihood of held-out rows. It aims at prediction, and keeps many edges.
-#' * `"stars"` takes the smallest penalty at which the edges are stable across subsamples.
+#' * `"stars"` takes the smallest penalty at which the edges are stable across subsamples, among
+#'   graphs with at most half of all edges or `p - 1`. It is meant for many variables.
 #'
 #' The last two need the observations, and are random: [set.seed()] fixes them. They run under the
 #' [future::plan()] in force.
@@ -136,7 +137,7 @@ unpenalised_fit <- function(x, penalty) {
 }
 
 require_unpenalised_fit <- function(x, penalty) {
-  if (nrow(penalty$forbid) == 0L && is.finite(penalty$common)) {
+  if (nrow(penalty$forbid) == 0L) {
     require_inverse(x, "A fit with lambda = 0", "Use a positive lambda.")
   }
 }

@@ -12,16 +12,16 @@
 #' @inheritParams select_glasso
 #' @inheritParams select_stepwise
 #' @inheritSection select_glasso Tuning
-#' @param rule A string: an edge needs both of its regressions to keep it (`"and"`), or either
-#'   (`"or"`).
+#' @param rule A string: an edge needs either of its regressions to keep it (`"or"`), or both
+#'   (`"and"`).
 #' @inherit select_glasso return
 #' @family selectors
 #' @examples
 #' select_neighbourhood(swiss)
-#' edge_table(select_neighbourhood(swiss, lambda = 0.3, rule = "or"))
+#' edge_table(select_neighbourhood(swiss, lambda = 0.3, rule = "and"))
 #' @export
 select_neighbourhood <- function(x, lambda = NULL, tune = c("refit", "ebic", "cv", "stars"),
-                                 rule = c("and", "or"), tol = 1e-4, force = NULL, forbid = NULL,
+                                 rule = c("or", "and"), tol = 1e-4, force = NULL, forbid = NULL,
                                  ebic_gamma = NULL, n_lambda = 60, lambda_min_ratio = 0.01,
                                  folds = 5, subsamples = 20, instability = 0.05, ...) {
   check_no_dots(...)

@@ -8,7 +8,7 @@ select_neighbourhood(
   x,
   lambda = NULL,
   tune = c("refit", "ebic", "cv", "stars"),
-  rule = c("and", "or"),
+  rule = c("or", "and"),
   tol = 1e-04,
   force = NULL,
   forbid = NULL,
@@ -30,8 +30,8 @@ name if it has names, where \code{Inf} forbids an edge.}
 
 \item{tune}{A string: how to choose among several penalties. See Tuning.}
 
-\item{rule}{A string: an edge needs both of its regressions to keep it (\code{"and"}), or either
-(\code{"or"}).}
+\item{rule}{A string: an edge needs either of its regressions to keep it (\code{"or"}), or both
+(\code{"and"}).}
 
 \item{tol}{A positive number: the largest optimality residual that counts as converged.}
 
@@ -76,10 +76,11 @@ regressions, and \code{"cv"} scores the fit of each graph. The limit is 12,000 v
 \itemize{
 \item \code{"refit"} takes the graph whose maximum-likelihood fit has the least EBIC. Of the four it makes
 the fewest wrong edges in simulation. Where a graph has no such fit, its penalised fit is
-scored.
+scored. The estimate is still the penalised one: \code{fit_graph(x, fit)} removes the shrinkage.
 \item \code{"ebic"} takes the least EBIC of the penalised fits, as \code{qgraph::EBICglasso()} does.
 \item \code{"cv"} takes the best likelihood of held-out rows. It aims at prediction, and keeps many edges.
-\item \code{"stars"} takes the smallest penalty at which the edges are stable across subsamples.
+\item \code{"stars"} takes the smallest penalty at which the edges are stable across subsamples, among
+graphs with at most half of all edges or \code{p - 1}. It is meant for many variables.
 }
 
 The last two need the observations, and are random: \code{\link[=set.seed]{set.seed()}} fixes them. They run under the
@@ -91,7 +92,7 @@ score has clearly turned. A path given as \code{lambda} is fitted whole, from it
 
 \examples{
 select_neighbourhood(swiss)
-edge_table(select_neighbourhood(swiss, lambda = 0.3, rule = "or"))
+edge_table(select_neighbourhood(swiss, lambda = 0.3, rule = "and"))
 }
 \seealso{
 Other selectors: 

@@ -250,6 +250,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_run_lasso_kernels
+Rcpp::List cpp_run_lasso_kernels(const Rcpp::NumericMatrix& gram, const Rcpp::NumericVector& x, const Rcpp::NumericVector& y, bool baseline);
+RcppExport SEXP _ggmcombine_cpp_run_lasso_kernels(SEXP gramSEXP, SEXP xSEXP, SEXP ySEXP, SEXP baselineSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type gram(gramSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< bool >::type baseline(baselineSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_run_lasso_kernels(gram, x, y, baseline));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_run_kernels
 Rcpp::List cpp_run_kernels(const Rcpp::NumericMatrix& input, bool baseline);
 RcppExport SEXP _ggmcombine_cpp_run_kernels(SEXP inputSEXP, SEXP baselineSEXP) {
@@ -649,6 +662,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_moments", (DL_FUNC) &_ggmcombine_cpp_moments, 3},
     {"_ggmcombine_cpp_inverse", (DL_FUNC) &_ggmcombine_cpp_inverse, 2},
     {"_ggmcombine_cpp_leading_rank", (DL_FUNC) &_ggmcombine_cpp_leading_rank, 2},
+    {"_ggmcombine_cpp_run_lasso_kernels", (DL_FUNC) &_ggmcombine_cpp_run_lasso_kernels, 4},
     {"_ggmcombine_cpp_run_kernels", (DL_FUNC) &_ggmcombine_cpp_run_kernels, 2},
     {"_ggmcombine_cpp_gap_moments", (DL_FUNC) &_ggmcombine_cpp_gap_moments, 3},
     {"_ggmcombine_cpp_joint_rows", (DL_FUNC) &_ggmcombine_cpp_joint_rows, 2},

@@ -37,7 +37,34 @@ int cpp_leading_rank(const Rcpp::NumericMatrix& correlation, const Rcpp::List& r
       ggm::factor_leading(factor, glue::runtime_from(runtime), ggm::kSingularPivot));
 }
 
-// Runs every kernel of one set on a matrix of at least 8 rows and 14 columns, for the tests.
+// Runs the lasso's kernels of one set, for the tests: a pass from zero on a Gram matrix whose size
+// is a multiple of kLassoPadding, and the other two on x and y.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_run_lasso_kernels(const Rcpp::NumericMatrix& gram, const Rcpp::NumericVector& x,
+                                 const Rcpp::NumericVector& y, bool baseline) {
+  const ggm::Kernels& kernel = baseline ? ggm::baseline_kernels() : ggm::kernels();
+  const ggm::Index size = gram.ncol();
+  ggm::Matrix block = ggm::Matrix::Zero(size, size + 1);
+  block.leftCols(size) = glue::view(gram);
+  const ggm::Vector bound = ggm::Vector::Constant(x.size(), 0.5);
+  const ggm::Vector reciprocal = block.diagonal().cwiseInverse();
+  ggm::Vector coefficients = ggm::Vector::Zero(size);
+  ggm::Vector gradient = glue::view(x);
+  const ggm::LassoBlock lasso{
+      block.data(), bound.data(), reciprocal.data(), coefficients.data(), gradient.data(),
+      size,         size};
+  kernel.lasso_pass(&lasso);
+  std::vector<int> gaps(x.size());
+  gaps.resize(kernel.find_gaps(5.0, bound.data(), x.begin(), y.begin(), x.size(), gaps.data()));
+  ggm::Vector moved = glue::view(y);
+  const double largest = kernel.move_towards(1.5, x.begin(), moved.data(), x.size());
+  return Rcpp::List::create(Rcpp::Named("coefficients") = glue::to_r(coefficients),
+                            Rcpp::Named("gaps") = glue::indices_to_r(gaps),
+                            Rcpp::Named("moved") = glue::to_r(moved),
+                            Rcpp::Named("largest") = largest);
+}
+
+// Runs the dense kernels of one set on a matrix of at least 8 rows and 14 columns, for the tests.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_run_kernels(const Rcpp::NumericMatrix& input, bool baseline) {
   const ggm::Kernels& kernel = baseline ? ggm::baseline_kernels() : ggm::kernels();

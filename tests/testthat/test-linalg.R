@@ -13,6 +13,26 @@ test_that("both sets of vector kernels agree with R at every length", {
   }
 })
 
+test_that("both sets of lasso kernels agree with R at every length", {
+  set.seed(4)
+  for (length in c(9:40, 131)) {
+    gram <- crossprod(matrix(rnorm(160), 20)) / 20
+    x <- rnorm(length)
+    y <- rnorm(length)
+    beta <- numeric(8)
+    for (k in 1:8) {
+      slope <- x[k] - sum(gram[, k] * beta)
+      beta[k] <- sign(slope) * max(abs(slope) - 0.5, 0) / gram[k, k]
+    }
+    expected <- list(
+      coefficients = beta, gaps = which(abs(x - y) >= 2.5), moved = y + 1.5 * (x - y),
+      largest = max(abs(x - y))
+    )
+    expect_equal(cpp_run_lasso_kernels(gram, x, y, baseline = TRUE), expected, tolerance = 1e-12)
+    expect_equal(cpp_run_lasso_kernels(gram, x, y, baseline = FALSE), expected, tolerance = 1e-12)
+  }
+})
+
 test_that("correlations and inverses agree with R across block boundaries", {
   set.seed(2)
   for (p in c(1, 2, 7, 48, 49, 97, 250)) {

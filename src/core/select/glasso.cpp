@@ -1,16 +1,20 @@
 #include "core/select/glasso.h"
 
 #include <algorithm>
-#include <cstdint>
+#include <memory>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 #include "core/linalg/correlation.h"
 
 namespace ggm {
 namespace {
 
-constexpr Index kLine = 8;  // Numbers in a cache line.
 constexpr double kFlopsPerEntry = 300;
 constexpr double kColdVariance = 0.02;
+constexpr double kWeakTies = 0.5;
 constexpr int kLargeComponent = 2000;
 
 // Small components share the threads. A large or dominant one has them, and the memory, to itself.
@@ -31,6 +35,28 @@ void for_each_component(const std::vector<int>& sizes, const Runtime& runtime,
   }
   runtime.parallel_for(
       count_of(small), [&](Index k, int worker) { task(small[k], worker); }, small_work);
+}
+
+// Judged by what the penalty leaves of the first variable's correlations.
+bool has_weak_ties(const GlassoComponent& component) {
+  const NodeRange nodes = component.nodes;
+  Vector correlations(nodes.size);
+  Vector penalties(nodes.size);
+  component.problem.fill_correlations(nodes.first, nodes.first, correlations);
+  component.problem.weights.fill_penalties(component.lambda, nodes.first, nodes.first, penalties);
+  return (correlations.cwiseAbs() - penalties).cwiseMax(0.0).squaredNorm() < kWeakTies;
+}
+
+// Row writes stride through the whole buffer, which on small pages misses the address cache.
+void prefer_large_pages([[maybe_unused]] Vector& buffer) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t kLargePage = std::size_t{2} << 20U;
+  void* start = buffer.data();
+  std::size_t bytes = buffer.size() * sizeof(double);
+  if (std::align(kLargePage, kLargePage, start, bytes) != nullptr) {
+    madvise(start, bytes - bytes % kLargePage, MADV_HUGEPAGE);
+  }
+#endif
 }
 
 }  // namespace
@@ -55,7 +81,11 @@ void GlassoPath::lay_out(double smallest_lambda) {
     used += stride * nodes.size;
   }
   covariances_.resize(used + kLine);
-  const Index shift = Eigen::internal::first_aligned<64>(covariances_.data(), kLine);
+  prefer_large_pages(covariances_);
+  void* start = covariances_.data();
+  std::size_t bytes = kLine * sizeof(double);
+  std::align(bytes, 0, start, bytes);
+  const Index shift = static_cast<double*>(start) - covariances_.data();
   for (Slot& slot : slots_) slot.offset += shift;
 }
 
@@ -66,10 +96,12 @@ GlassoComponent GlassoPath::component(NodeRange nodes, double lambda) {
   return {problem_, lambda, nodes, covariance, &regressions_[nodes.first]};
 }
 
+// W starts at S, which is feasible, or at the identity where that is nearer or S may be indefinite.
 void GlassoPath::start_cold(GlassoComponent& component) const {
   const NodeRange nodes = component.nodes;
+  const bool from_identity = options_.rough || has_weak_ties(component);
   for (int k = 0; k < nodes.size; ++k) {
-    if (options_.rough) {
+    if (from_identity) {
       component.covariance.col(k).setZero();
     } else {
       problem_.fill_correlations(nodes.first + k, nodes.first, component.covariance.col(k));

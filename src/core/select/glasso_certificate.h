@@ -14,7 +14,7 @@ struct Certificate {
   double trace = 0;  // Of S K.
 };
 
-// Nothing unless the matrix is positive definite.
+// Nothing unless the matrix is positive definite. Its edges rise in `to`.
 std::optional<Certificate> certify(const GlassoComponent& component,
                                    const SparseSymmetric& precision, const Runtime& runtime);
 

@@ -1,6 +1,7 @@
 #include "core/select/glasso_component.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace ggm {
 namespace {
@@ -9,6 +10,20 @@ constexpr int kMaxSweeps = 2000;
 constexpr int kMaxRoughSweeps = 30;
 constexpr double kRoughLeastVariance = 0.01;
 constexpr double kRoundingError = 1e-15;
+constexpr double kAimWithin = 0.7;
+constexpr double kLargestTightening = 0.01;
+constexpr double kFirstChange = 0.1;
+constexpr double kInnerShare = 0.02;
+constexpr double kResidualShare = 0.4;
+// The first sweeps are faster than later ones, so the formula alone would start too low.
+constexpr double kRelaxationBoost = 1.5;
+constexpr double kMostRelaxation = 1.5;
+constexpr double kRelaxBelow = 0.1;
+constexpr double kFastRate = 0.15;
+constexpr double kSparseRatio = 50;
+constexpr double kSparseKeep = 0.85;
+constexpr double kDenseKeep = 0.96;
+constexpr int kSweepsBetweenRenewals = 16;
 
 GlassoFit isolated_fit(GlassoComponent& component) {
   const double variance = component.target_variance(0);
@@ -31,32 +46,86 @@ GlassoFit unfinished_fit(const GlassoComponent& component, const GlassoOptions& 
   return {precision, {}, PathStatus::kNoSolution};
 }
 
+// Sets each sweep's options from the progress of those before it.
+class Pace {
+ public:
+  explicit Pace(const GlassoComponent& component)
+      : component_(component), change_(std::min(kFirstChange, component.lambda)) {}
+
+  [[nodiscard]] SweepOptions next(bool renew_sets) const {
+    const double keep_share =
+        component_.nodes.size > kSparseRatio * members_ ? kSparseKeep : kDenseKeep;
+    // A variable outside a working set is this far from joining it.
+    const double margin = (1 - keep_share) * component_.lambda;
+    return {std::max(kInnerShare * std::min(change_, least_variance_), kRoundingError), keep_share,
+            change_ < kRelaxBelow * least_variance_ ? relaxation_ : 1.0,
+            renew_sets || sweeps_ < 2 || sweeps_ % kSweepsBetweenRenewals == 0 || change_ > margin};
+  }
+
+  void record(const SweepResult& result, const SweepOptions& options) {
+    rate_ = sweeps_ == 0 || change_ == 0 ? 1 : result.change / change_;
+    if (sweeps_ > 0) relaxation_ = best_relaxation(rate_, options.relaxation);
+    change_ = result.change;
+    least_variance_ = result.least_variance;
+    members_ = 0;
+    for (int k = 0; k < component_.nodes.size; ++k) {
+      members_ += count_of(component_.regressions[k].set.members);
+    }
+    members_ /= component_.nodes.size;
+    ++sweeps_;
+  }
+
+  // A guess at the residual. An error in K reaches its inverse through two columns of W.
+  [[nodiscard]] double expected_residual() const {
+    return kResidualShare * change_ * std::clamp(rate_, 0.1, 1.0) *
+           component_.covariance.col(0).squaredNorm() / std::pow(component_.covariance(0, 0), 2);
+  }
+
+ private:
+  // Young's formula for successive over-relaxation, from the rate seen under the last factor.
+  static double best_relaxation(double rate, double last) {
+    if (rate >= 1) return 1 + (last - 1) / 2;
+    if (rate <= last - 1 || rate < kFastRate) return last;
+    const double plain_rate = std::min(std::pow((rate + last - 1) / last, 2) / rate, 1.0);
+    return std::min(1 + kRelaxationBoost * (2 / (1 + std::sqrt(1 - plain_rate)) - 1),
+                    kMostRelaxation);
+  }
+
+  const GlassoComponent& component_;
+  int sweeps_ = 0;
+  double change_;
+  double rate_ = 1;
+  double least_variance_ = 1;
+  double relaxation_ = 1;
+  double members_ = 1;  // In the mean working set.
+};
+
 }  // namespace
 
 GlassoFit solve_component(GlassoComponent& component, const GlassoOptions& options, Lasso& lasso,
                           const Runtime& runtime) {
   if (component.nodes.size == 1) return isolated_fit(component);
-  const double least_variance = options.rough ? kRoughLeastVariance : kSingularPivot;
-  double change = std::min(0.1, 1 * component.lambda);
-  double least = 1;
-  double goal = options.tolerance * 1;
+  Pace pace(component);
+  double goal = options.tolerance;
+  bool failed_check = false;
   for (int sweep = 0; sweep < (options.rough ? kMaxRoughSweeps : kMaxSweeps); ++sweep) {
-    const SweepOptions sweep_options{std::max(0.03 * std::min(change, least), kRoundingError),
-                                     sweep >= 2 ? 1 : 1.0};
+    const SweepOptions sweep_options = pace.next(std::exchange(failed_check, false));
     const SweepResult result = sweep_columns(component, sweep_options, lasso, runtime);
-    change = result.change;
-    least = result.least_variance;
-    if (result.least_variance < least_variance) {
+    pace.record(result, sweep_options);
+    if (result.least_variance < (options.rough ? kRoughLeastVariance : kSingularPivot)) {
       return {implied_precision(component), {}, PathStatus::kNoSolution};
     }
-    if (change > goal || result.propped) continue;
+    if (result.propped) continue;
+    if (options.rough && result.change <= goal) return {implied_precision(component), {}};
+    const bool stalled = std::max(result.change, sweep_options.lasso_tolerance) <= kRoundingError;
+    if (options.rough || (pace.expected_residual() > goal && !stalled)) continue;
     SparseSymmetric precision = implied_precision(component);
-    if (options.rough) return {precision, {}};
     const auto certificate = certify(component, precision, runtime);
     if (certificate && certificate->residual <= options.tolerance) return {precision, *certificate};
-    if (change <= kRoundingError) break;
-    goal = change * (certificate ? 0.7 * options.tolerance / certificate->residual : 0.01);
-    goal = std::max(goal, kRoundingError);
+    if (stalled && sweep_options.renew_sets) break;
+    failed_check = true;
+    const double shortfall = certificate ? options.tolerance / certificate->residual : 0;
+    goal = pace.expected_residual() * std::max(kAimWithin * shortfall, kLargestTightening);
   }
   if (options.rough) return {implied_precision(component), {}, PathStatus::kNotConverged};
   return unfinished_fit(component, options, runtime);

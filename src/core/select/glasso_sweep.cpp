@@ -9,6 +9,9 @@ namespace {
 
 // A residual variance may fall to this share of itself in one sweep.
 constexpr double kVarianceFall = 0.5;
+constexpr int kCachedSize = 700;
+constexpr int kSmallBatch = 8;
+constexpr int kLargeBatch = 32;
 
 // Copies the columns from `first` to `last` - 1 into the same rows of one column.
 void copy_to_rows(MatrixRef& covariance, int first, int last, int column) {
@@ -18,14 +21,26 @@ void copy_to_rows(MatrixRef& covariance, int first, int last, int column) {
   for (int k = 0; k < last - first; ++k) rows[k] = source[k * stride];
 }
 
+double precision_entry(const NodeRegression& regression, int other) {
+  const std::vector<int>& members = regression.set.members;
+  const auto found = std::find(members.begin(), members.end(), other);
+  if (found == members.end()) return 0;
+  return -regression.set.coefficients[found - members.begin()] / regression.variance;
+}
+
 void update_column(GlassoComponent& component, int column, const LassoOptions& lasso_options,
-                   double relaxation, Lasso& lasso, SweepResult& result, const Runtime& runtime) {
+                   const SweepOptions& options, Lasso& lasso, SweepResult& result,
+                   const Runtime& runtime) {
   const NodeRange nodes = component.nodes;
   NodeRegression& regression = component.regressions[column];
-  component.problem.fill_correlations(nodes.first + column, nodes.first, lasso.target());
-  component.problem.weights.fill_penalties(component.lambda, nodes.first + column, nodes.first,
-                                           lasso.penalties());
-  lasso.solve(component.covariance, regression.set, lasso_options, runtime);
+  if (options.renew_sets) {
+    component.problem.fill_correlations(nodes.first + column, nodes.first, lasso.target());
+    component.problem.weights.fill_penalties(component.lambda, nodes.first + column, nodes.first,
+                                             lasso.penalties());
+    lasso.solve(component.covariance, regression.set, lasso_options, runtime);
+  } else {
+    lasso.refine(component.covariance, regression.set, lasso_options, runtime);
+  }
 
   VectorRef fitted = lasso.fitted();
   double explained = 0;
@@ -39,7 +54,7 @@ void update_column(GlassoComponent& component, int column, const LassoOptions& l
   result.least_variance = std::min(result.least_variance, regression.variance);
   fitted[column] = explained + regression.variance;
   lasso_options.prepare(column);
-  const double change = kernels().move_towards(propped ? 1.0 : relaxation, fitted.data(),
+  const double change = kernels().move_towards(propped ? 1.0 : options.relaxation, fitted.data(),
                                                &component.covariance(0, column), nodes.size);
   component.covariance(column, column) = fitted[column];
   result.change = std::max(result.change, change);
@@ -53,26 +68,27 @@ SweepResult sweep_columns(GlassoComponent& component, const SweepOptions& option
                           const Runtime& runtime) {
   const int size = component.nodes.size;
   MatrixRef& covariance = component.covariance;
-  const int batch = static_cast<int>(16);
+  const int batch = size > kCachedSize ? kLargeBatch : kSmallBatch;
   int first = 0;
   int column = 0;
   const auto catch_up = [&](int other) {
     copy_to_rows(covariance, other >= first && other < column ? other + 1 : first, column, other);
   };
-  const LassoOptions lasso_options{options.lasso_tolerance, 0.95, std::cref(catch_up)};
+  const LassoOptions lasso_options{options.lasso_tolerance, options.keep_share,
+                                   std::cref(catch_up)};
   SweepResult result;
   lasso.resize(size);
   for (; first < size; first = column) {
     if (first > 0) runtime.check_interrupt();
     for (; column < std::min(first + batch, size); ++column) {
-      update_column(component, column, lasso_options, options.relaxation, lasso, result, runtime);
+      update_column(component, column, lasso_options, options, lasso, result, runtime);
     }
     for (int other = 0; other < size; ++other) catch_up(other);
   }
   return result;
 }
 
-// Each entry comes from whichever of its two regressions was fitted last.
+// Of a pair's two regressions, the later decides whether it is an edge. The value is their mean.
 SparseSymmetric implied_precision(const GlassoComponent& component) {
   SparseSymmetric precision{Vector(component.nodes.size), {}, {}};
   std::vector<double> values;
@@ -82,7 +98,8 @@ SparseSymmetric implied_precision(const GlassoComponent& component) {
     for (int k = 0; k < count_of(regression.set.members); ++k) {
       if (regression.set.members[k] > j || regression.set.coefficients[k] == 0) continue;
       precision.edges.push_back({regression.set.members[k], j});
-      values.push_back(-regression.set.coefficients[k] / regression.variance);
+      const double earlier = precision_entry(component.regressions[regression.set.members[k]], j);
+      values.push_back((earlier - regression.set.coefficients[k] / regression.variance) / 2);
     }
   }
   precision.values = Eigen::Map<const Vector>(values.data(), count_of(values));

@@ -28,7 +28,9 @@ struct GlassoComponent {
 
 struct SweepOptions {
   double lasso_tolerance;
+  double keep_share;  // As in LassoOptions.
   double relaxation;  // Above 1, each column moves past its update.
+  bool renew_sets;    // Whether variables may join the working sets.
 };
 
 struct SweepResult {
@@ -42,7 +44,7 @@ struct SweepResult {
 SweepResult sweep_columns(GlassoComponent& component, const SweepOptions& options, Lasso& lasso,
                           const Runtime& runtime);
 
-// The precision matrix that the regressions imply, made symmetric. Its edges are not sorted.
+// The precision matrix that the regressions imply, made symmetric. Its edges rise in `to` only.
 SparseSymmetric implied_precision(const GlassoComponent& component);
 
 }  // namespace ggm

@@ -28,7 +28,7 @@ void Lasso::resize(int size) {
   if (target_.size() >= size) return;
   for (Vector* buffer : {&target_, &penalties_, &fitted_}) buffer->resize(size);
   for (std::vector<int>* buffer : {&found_, &support_}) buffer->resize(size);
-  for (std::vector<double>* buffer : {&bound_, &reciprocal_, &support_values_}) {
+  for (std::vector<double>* buffer : {&reciprocal_, &support_values_}) {
     buffer->resize(size);
   }
   gradient_.resize(size + kLassoPadding + 1);
@@ -59,9 +59,8 @@ void Lasso::gather_block(const ConstMatrixRef& gram, const WorkingSet& set) {
     std::fill_n(column + stride_ - kLassoPadding, kLassoPadding, 0.0);
 #pragma GCC unroll 4
     for (int i = 0; i < count; ++i) column[i] = source[members[i]];
-    bound_[k] = penalties_[members[k]];
     reciprocal_[k] = 1.0 / column[k];
-    gradient_[k] = target_[members[k]];
+    gradient_[k] = set.targets[k];
   }
   multiply(block_.data(), stride_, nullptr, set, -1.0, gradient_.data(), stride_);
 }
@@ -80,13 +79,13 @@ void Lasso::step_to_minimum_on_support(WorkingSet& set, const Runtime& runtime) 
   if (!factor_in_place(factor, runtime)) return;
   Vector step(count_of(support));
   for (int i = 0; i < step.size(); ++i) {
-    step[i] = gradient_[support[i]] - std::copysign(bound_[support[i]], beta[support[i]]);
+    step[i] = gradient_[support[i]] - std::copysign(set.penalties[support[i]], beta[support[i]]);
   }
   solve_with_factor(factor, step);
   double length = 1;
   for (int i = 0; i < step.size(); ++i) {
     const double reach = -beta[support[i]] / step[i];
-    if (reach > 0 && bound_[support[i]] > 0) length = std::min(length, reach);
+    if (reach > 0 && set.penalties[support[i]] > 0) length = std::min(length, reach);
   }
   for (int i = 0; i < step.size(); ++i) {
     beta[support[i]] += length * step[i];
@@ -97,7 +96,7 @@ void Lasso::step_to_minimum_on_support(WorkingSet& set, const Runtime& runtime) 
 
 void Lasso::descend(WorkingSet& set, double tolerance, const Runtime& runtime) {
   const LassoBlock block{block_.data(),
-                         bound_.data(),
+                         set.penalties.data(),
                          reciprocal_.data(),
                          set.coefficients.data(),
                          gradient_.data(),
@@ -153,17 +152,34 @@ double Lasso::renew(WorkingSet& set, const LassoOptions& options) {
   return worst;
 }
 
+void Lasso::copy_entries(WorkingSet& set) const {
+  set.targets.resize(set.members.size());
+  set.penalties.resize(set.members.size());
+  for (int k = 0; k < count_of(set.members); ++k) {
+    set.targets[k] = target_[set.members[k]];
+    set.penalties[k] = penalties_[set.members[k]];
+  }
+}
+
+void Lasso::refine(const ConstMatrixRef& gram, WorkingSet& set, const LassoOptions& options,
+                   const Runtime& runtime) {
+  if (options.prepare) {
+    for (const int member : set.members) options.prepare(member);
+  }
+  gather_block(gram, set);
+  descend(set, options.tolerance, runtime);
+  fitted().setZero();
+  multiply(gram.data(), gram.outerStride(), set.members.data(), set, 1.0, fitted_.data(), size_);
+}
+
 double Lasso::solve(const ConstMatrixRef& gram, WorkingSet& set, const LassoOptions& options,
                     const Runtime& runtime) {
+  copy_entries(set);
   for (int round = 0; round < kMaxRounds; ++round) {
-    if (options.prepare) {
-      for (const int member : set.members) options.prepare(member);
-    }
-    gather_block(gram, set);
-    descend(set, options.tolerance, runtime);
-    fitted().setZero();
-    multiply(gram.data(), gram.outerStride(), set.members.data(), set, 1.0, fitted_.data(), size_);
-    if (renew(set, options) <= options.tolerance) break;
+    refine(gram, set, options, runtime);
+    const double outside = renew(set, options);
+    copy_entries(set);
+    if (outside <= options.tolerance) break;
   }
   double worst = 0;
   for (int k = 0; k < count_of(set.members); ++k) {

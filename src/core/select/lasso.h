@@ -16,6 +16,9 @@ namespace ggm {
 struct WorkingSet {
   std::vector<int> members;
   std::vector<double> coefficients;
+  // The members' entries in the last solve() of the whole problem.
+  std::vector<double> targets;
+  std::vector<double> penalties;
 };
 
 struct LassoOptions {
@@ -38,6 +41,10 @@ class Lasso {
   double solve(const ConstMatrixRef& gram, WorkingSet& set, const LassoOptions& options,
                const Runtime& runtime);
 
+  // As solve(), among the members alone. It reads neither target() nor penalties().
+  void refine(const ConstMatrixRef& gram, WorkingSet& set, const LassoOptions& options,
+              const Runtime& runtime);
+
   // G b.
   VectorRef fitted() { return fitted_.head(size_); }
 
@@ -47,6 +54,7 @@ class Lasso {
   void step_to_minimum_on_support(WorkingSet& set, const Runtime& runtime);
   void multiply(const double* matrix, Index stride, const int* columns, const WorkingSet& set,
                 double sign, double* sum, Index length);
+  void copy_entries(WorkingSet& set) const;
   double renew(WorkingSet& set, const LassoOptions& options);
   [[nodiscard]] double violation(int variable, double coefficient) const;
 
@@ -60,7 +68,6 @@ class Lasso {
   // The problem on the working set.
   Index stride_ = 0;
   std::vector<double> block_;
-  std::vector<double> bound_;
   std::vector<double> reciprocal_;
   std::vector<double> gradient_;
   std::vector<int> support_;

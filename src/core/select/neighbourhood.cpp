@@ -9,6 +9,7 @@ namespace ggm {
 namespace {
 
 constexpr int kMaxTightenings = 6;
+constexpr double kKeepShare = 0.85;
 constexpr double kFlopsPerEntry = 100;
 
 }  // namespace
@@ -27,7 +28,7 @@ NeighbourhoodPath::NodeFit NeighbourhoodPath::regress(int node, double lambda, L
   lasso.resize(count_of(regressions_));
   lasso.target() = correlation_.col(node);
   weights_.fill_penalties(lambda, node, 0, lasso.penalties());
-  LassoOptions options{options_.tolerance / 2, 0.8, nullptr};
+  LassoOptions options{options_.tolerance / 2, kKeepShare, nullptr};
   NodeFit fit{kForbidden, 1};
   for (int attempt = 0; attempt < kMaxTightenings && fit.residual > options_.tolerance; ++attempt) {
     fit.residual = lasso.solve(correlation_, set, options, runtime_);

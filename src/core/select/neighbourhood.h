@@ -12,7 +12,7 @@ namespace ggm {
 enum class EdgeRule { kAnd, kOr };
 
 struct NeighbourhoodOptions {
-  EdgeRule rule = EdgeRule::kAnd;
+  EdgeRule rule = EdgeRule::kOr;
   double tolerance = 1e-4;
 };
 

@@ -44,6 +44,10 @@ void PenalisedProblem::fill_correlations(int node, int first, VectorRef correlat
   const int* rows = order.data() + first;
   double* filled = correlations.data();
   const Index size = correlations.size();
+  // The processor can't foresee reads in this order.
+  if (size * kLine > correlation.rows()) {
+    for (Index i = 0; i < correlation.rows(); i += kLine) __builtin_prefetch(column + i);
+  }
 #pragma GCC unroll 4
   for (Index i = 0; i < size; ++i) filled[i] = column[rows[i]];
 }
