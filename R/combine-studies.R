@@ -17,6 +17,13 @@
 #' pooled correlations. In a large model each pair's statistic comes from its neighbourhood, and no
 #' full information matrix is built.
 #'
+#' The estimate is the maximum-likelihood fit of the graph, with one exception. Where some study has
+#' no more rows than variables and the studies disagree (p < 0.05, under random effects), the
+#' strongest correlations are often peculiar to a few studies, and would predict a new one badly. The
+#' fit then includes an imaginary study with no correlations, of size `$shrinkage`. Each real study
+#' chooses the size that best predicts it, on the pairs that the others find strong, and the largest
+#' is used, up to twice the size of those others. The graph is unchanged, and printing reports it.
+#'
 #' # Composition
 #' `method = "compose"` is the method of Massa and Chiogna: select a graph in each study, and join
 #' the graphs. Studies usually disagree about some edges among their shared variables. `conflict`
@@ -40,6 +47,7 @@
 #'   give fewer edges. `NULL` sets it from the data, so that \eqn{4 \gamma \log p} is twice the log
 #'   odds against an edge in a first, quick search; or 0, if that joins over half of the pairs.
 #' @param select_args A named list of further arguments to `select`.
+#' @param shrink `FALSE` keeps the maximum-likelihood fit of the joint search's graph in every case.
 #' @param ... Passed to [as_studies()], such as `n`, `by` or `indefinite`.
 #' @return A `ggm_combination`, which is a `ggm_estimate`. After a search, `$ebic_gamma` is the
 #'   value used. Under `"compose"`, `$selections` holds each study's own selection and `$check` the
@@ -64,16 +72,17 @@ combine_studies <- function(studies, method = c("joint", "compose"), select = se
                             ),
                             force = NULL, forbid = NULL, effects = c("random", "fixed"),
                             scale = c("study", "common"), ebic_gamma = NULL, select_args = list(),
-                            ...) {
+                            shrink = TRUE, ...) {
   composing <- !c(
     select = missing(select), conflict = missing(conflict), select_args = missing(select_args)
   )
   method <- if (missing(method) && any(composing)) "compose" else match_choice(method)
   if (method == "joint" && any(composing)) abort_composing(names(which(composing)))
   if (!is.null(ebic_gamma)) check_number(ebic_gamma, min = 0)
+  check_flag(shrink)
   args <- list(
     method = method, effects = match_choice(effects), scale = match_choice(scale),
-    ebic_gamma = ebic_gamma
+    ebic_gamma = ebic_gamma, shrink = shrink
   )
   if (method == "compose") {
     args <- c(args, composition_args(select, select_args), conflict = match_choice(conflict))
@@ -109,8 +118,9 @@ combine_jointly <- function(studies, args, heterogeneity) {
   constraints <- combination_constraints(studies, args)
   for (name in names(studies)) in_study(name, warn_collinear(studies[[name]]))
   model <- joint_model(studies, args$effects, args$scale, heterogeneity)
+  fit <- select_jointly(model, constraints, args$ebic_gamma)
   new_combination(
-    model, select_jointly(model, constraints, args$ebic_gamma),
+    model, if (args$shrink) shrink_joint(model, fit) else fit,
     method = "joint search on the likelihood of all studies", remedy = "Force fewer edges.",
     selector = list(name = "combine_studies", args = args)
   )

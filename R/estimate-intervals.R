@@ -11,6 +11,7 @@ covariance_parameter_limit <- 8000L
 #' **They take the graph as given, and so ignore its selection.** An edge that was selected because
 #' it looked strong in these data has an interval too far from zero. [bootstrap_edges()] repeats the
 #' selection. A penalised estimate has no such intervals: refit its graph with [fit_graph()].
+#' A shrunk combination gets the standard errors that it would have without shrinkage.
 #'
 #' `vcov()` takes at most 8,000 variables and edges together. Above 1,500, `confint()` and
 #' [edge_table()] compute each standard error from the edge's neighbourhood alone.
@@ -29,7 +30,7 @@ covariance_parameter_limit <- 8000L
 #' @export
 vcov.ggm_estimate <- function(object, ...) {
   check_no_dots(...)
-  check_unpenalised(object, "A covariance of the estimates")
+  if (!is_combination(object)) check_unpenalised(object, "A covariance of the estimates")
   labels <- edge_labels(object$graph$edges, object$graph$nodes)
   check_size(
     length(object$graph$nodes) + length(labels), covariance_parameter_limit, "vcov()",
@@ -46,7 +47,7 @@ vcov.ggm_estimate <- function(object, ...) {
 confint.ggm_estimate <- function(object, parm, level = 0.95, ...) {
   check_no_dots(...)
   check_number(level, 0, 1, open = TRUE)
-  check_unpenalised(object, "An interval")
+  if (!is_combination(object)) check_unpenalised(object, "An interval")
   size <- length(object$graph$nodes)
   check_size(size, joint_variable_limit, "confint()", "Use bootstrap_edges().")
   estimates <- edge_partial_correlations(object$precision)
@@ -87,7 +88,7 @@ check_unpenalised <- function(x, what) {
 
 # One for each edge; NA for a penalised estimate, or one too large to hold its covariance.
 edge_standard_errors <- function(x) {
-  if (x$penalised || length(x$graph$nodes) > joint_variable_limit) {
+  if ((x$penalised && !is_combination(x)) || length(x$graph$nodes) > joint_variable_limit) {
     return(rep(NA_real_, nrow(x$graph$edges)))
   }
   variances <- cpp_edge_variances(x$precision, fit_designs(x), fit_sizes(x), native_runtime())

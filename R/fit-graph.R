@@ -50,17 +50,23 @@ fit_graph <- function(x, graph, effects = c("random", "fixed"), scale = c("study
   if (missing(graph)) abort_argument(NULL, "graph", "a graph")
   effects <- match_choice(effects)
   scale <- match_choice(scale)
-  method <- "maximum likelihood for a given graph"
   if (!is.list(x) || is.data.frame(x) || inherits(x, "ggm_study")) {
     x <- as_study(x)
     precision <- fit_study(x, observed_edges(graph, list(x), by_position = TRUE))
-    return(new_estimate(precision, x$variables, study_ml_sd(x), list(x), method, "ggm_fit"))
+    return(new_estimate(
+      precision, x$variables, study_ml_sd(x), list(x), given_graph_method, "ggm_fit"
+    ))
   }
   studies <- as_studies(x)
   check_combination_size(studies)
   edges <- observed_edges(graph, studies, by_position = length(studies) == 1L)
-  model <- joint_model(studies, effects, scale)
-  new_combination(model, fit_joint(model, edges), method, "Use fewer edges.", "ggm_fit")
+  fit_given_graph(joint_model(studies, effects, scale), edges)
+}
+
+given_graph_method <- "maximum likelihood for a given graph"
+
+fit_given_graph <- function(model, edges) {
+  new_combination(model, fit_joint(model, edges), given_graph_method, "Use fewer edges.", "ggm_fit")
 }
 
 observed_edges <- function(graph, studies, by_position) {

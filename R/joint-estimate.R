@@ -20,7 +20,8 @@ new_combination <- function(model, fit, method, remedy, class = NULL, ...) {
     studies = model$studies, method = method, class = c(class, "ggm_combination"),
     effects = model$effects, scale = model$scale, heterogeneity = model$heterogeneity,
     sizes = sizes, study_sd = own_sd, likelihood = joint_likelihood(model, fit),
-    ebic_gamma = fit$ebic_gamma, ...
+    ebic_gamma = fit$ebic_gamma, shrinkage = fit$shrinkage %||% 0,
+    penalised = !is.null(fit$shrinkage), ...
   )
 }
 
@@ -56,4 +57,11 @@ joint_likelihood <- function(model, fit) {
     residual_df = sum(choose(widths + 1, 2) - unreported) - parameters,
     designs = unname(lapply(model$panels, `[[`, "design")), sizes = unname(model$sizes)
   )
+}
+
+#' @export
+describe_method.ggm_combination <- function(x) {
+  if (x$shrinkage > 0) {
+    sprintf("shrunk, as if by %s with no correlations", count_of(x$shrinkage, "more individual"))
+  }
 }

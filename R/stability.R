@@ -99,7 +99,8 @@ repeat_on_resample <- function(fit, task) {
   } else if (!is.null(fit$selections)) {
     new_studies(lapply(fit$studies, resample_study))
   } else {
-    fit$effects <- "fixed"
+    # The sizes now carry the scatter, so they must not be reduced again.
+    fit$heterogeneity$tau <- 0
     new_studies(Map(resample_at_size, fit$studies, fit$sizes))
   }
   repeat_combination(fit, studies, fit$heterogeneity)
@@ -122,10 +123,10 @@ repeat_selection <- function(fit, x) {
 
 repeat_combination <- function(fit, studies, heterogeneity = NULL) {
   if (is.null(fit$selector)) {
-    return(fit_graph(studies, observed_part(fit$graph, studies), fit$effects, fit$scale))
+    model <- joint_model(studies, fit$effects, fit$scale, heterogeneity)
+    return(fit_given_graph(model, observed_part(fit$graph, studies)$edges))
   }
   args <- fit$selector$args
   args[c("force", "forbid")] <- lapply(args[c("force", "forbid")], observed_part, studies)
-  args$effects <- fit$effects
   run_combination(studies, args, heterogeneity)
 }

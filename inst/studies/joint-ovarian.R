@@ -2,7 +2,8 @@
 # Usage: Rscript inst/studies/joint-ovarian.R, with the cohorts in $GGMCOMBINE_TEST_DATA/ovarian.
 library(ggmcombine)
 
-files <- list.files(file.path(Sys.getenv("GGMCOMBINE_TEST_DATA"), "ovarian"), "^GSE", full.names = TRUE)
+folder <- file.path(Sys.getenv("GGMCOMBINE_TEST_DATA"), "ovarian")
+files <- list.files(folder, "^GSE", full.names = TRUE)
 files <- files[basename(files) != "GSE30009.csv"]
 if (length(files) == 0) stop("GGMCOMBINE_TEST_DATA does not hold the ovarian cohorts.")
 cohorts <- lapply(setNames(files, sub(".csv", "", basename(files), fixed = TRUE)), function(file) {
@@ -26,9 +27,10 @@ results <- t(vapply(seq_along(cohorts), function(k) {
   union <- fit_graph(cohorts[-k], combine_graphs(selections[-k], "union"))
   c(
     joint = held_out_gain(joint, cohorts[[k]]), union = held_out_gain(union, cohorts[[k]]),
-    joint_edges = nrow(joint$graph$edges), union_edges = nrow(union$graph$edges)
+    unshrunk = held_out_gain(fit_graph(cohorts[-k], joint), cohorts[[k]]),
+    shrinkage = joint$shrinkage, joint_edges = nrow(joint$graph$edges), union_edges = nrow(union$graph$edges)
   )
-}, numeric(4)))
+}, numeric(6)))
 rownames(results) <- names(cohorts)
 print(round(rbind(results, mean = colMeans(results)), 1))
 

@@ -104,3 +104,35 @@ test_that("the default gamma matches the density of the graph", {
   dense <- simulate_studies(chain_covariance(4, 0) + 1, list(1:4, 1:4), 500)
   expect_identical(combine_studies(dense)$ebic_gamma, 0)
 })
+
+test_that("wide studies with peculiar correlations are shrunk, and then predict a new one better", {
+  set.seed(11)
+  # Every study has the chain, and strong pairs of its own choosing besides.
+  draw_study <- function() {
+    rows <- chain_rows(30, 60, 0.4)
+    for (k in sample(30, 15)) rows[, 2 * k] <- rows[, 2 * k] + 3 * rows[, (2 * k + 20) %% 60 + 1]
+    as.data.frame(scale(rows))
+  }
+  frames <- replicate(3, draw_study(), simplify = FALSE)
+  fits <- lapply(c(TRUE, FALSE), function(shrink) combine_studies(frames, shrink = shrink))
+  expect_identical(fits[[1]]$graph, fits[[2]]$graph)
+  expect_equal(coef(fits[[2]]), coef(fit_graph(frames, fits[[2]])), tolerance = 1e-6)
+  fresh <- replicate(20, draw_study(), simplify = FALSE)
+  losses <- vapply(fits, function(fit) {
+    plain_joint_deviance(covariance_matrix(fit), fresh, list(rep(1, 60)))
+  }, 0)
+  expect_lt(losses[1], losses[2])
+  expect_output(print(fits[[1]]), "shrunk")
+})
+
+test_that("the default fit of five ovarian cohorts predicts the sixth better than independence", {
+  names <- c("GSE12418", "GSE12470", "GSE19829.GPL8300", "GSE51088", "GSE6822", "GSE8842")
+  cohorts <- lapply(names, function(name) {
+    genes <- read.csv(real_data_path("ovarian", paste0(name, ".csv")))[-(1:2)]
+    as.data.frame(scale(genes[colSums(is.na(genes)) == 0]))
+  })
+  sigma <- covariance_matrix(combine_studies(cohorts[-3]))
+  held_out <- cohorts[[3]][names(cohorts[[3]]) %in% colnames(sigma)]
+  loss <- function(sigma) plain_joint_deviance(sigma, list(held_out), list(rep(1, ncol(held_out))))
+  expect_lt(loss(sigma), loss(sigma * diag(nrow(sigma))))
+})
