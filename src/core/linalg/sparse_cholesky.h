@@ -27,6 +27,10 @@ class SparseCholesky {
   // rows becomes rows inverse(A).
   void solve_rows(MatrixRef rows, const Runtime& runtime);
 
+  // Each column of inverse(A) once, in any order and on any thread, without holding them all.
+  using ColumnVisitor = std::function<void(int node, const ConstVectorRef& column, int worker)>;
+  void for_each_inverse_column(const ColumnVisitor& visit, const Runtime& runtime);
+
   // The whole of inverse(A), exactly symmetric.
   Matrix inverse(const Runtime& runtime);
 
@@ -39,6 +43,8 @@ class SparseCholesky {
   void for_each_pair_below(int column, const Visit& visit) const;
   void plan_head(const std::vector<Edge>& edges, const std::vector<int>& position);
   void invert_tail(const Runtime& runtime);
+  void start_inverse_rows(int top, MatrixRef panel) const;
+  void complete_inverse_rows(MatrixRef panel) const;
   void solve_panel(MatrixRef rows, const Runtime& runtime);
 
   std::vector<int> order_;
