@@ -1,12 +1,14 @@
 # Checks of arguments on entry. `arg` is read only on failure, so a check that passes is cheap.
 
 abort_argument <- function(x, arg, expected) {
-  given <- if (is.atomic(x) && length(x) == 1) deparse(as.vector(x)) else describe_type(x)
-  abort_ggm("argument", "{.arg {arg}} must be {expected}, not {given}.")
+  abort_ggm("argument", "{.arg {arg}} must be {expected}, not {describe_value(x)}.")
 }
 
-describe_type <- function(x) {
-  if (is.null(x)) "NULL" else sprintf("a <%s> of length %d", class(x)[1], length(x))
+describe_value <- function(x) {
+  if (is.null(x) || (is.atomic(x) && length(x) == 1)) {
+    return(deparse(as.vector(x)))
+  }
+  sprintf("a <%s> of length %d", class(x)[1], length(x))
 }
 
 is_number <- function(x) {

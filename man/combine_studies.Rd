@@ -15,6 +15,7 @@ combine_studies(
   scale = c("study", "common"),
   ebic_gamma = NULL,
   select_args = list(),
+  shrink = TRUE,
   ...
 )
 }
@@ -45,6 +46,8 @@ odds against an edge in a first, quick search; or 0, if that joins over half of 
 
 \item{select_args}{A named list of further arguments to \code{select}.}
 
+\item{shrink}{\code{FALSE} keeps the maximum-likelihood fit of the joint search's graph in every case.}
+
 \item{...}{Passed to \code{\link[=as_studies]{as_studies()}}, such as \code{n}, \code{by} or \code{indefinite}.}
 }
 \value{
@@ -69,6 +72,13 @@ that saw it can support.
 Above 600 variables, the candidates are the edges of a lightly penalised graphical lasso on the
 pooled correlations. In a large model each pair's statistic comes from its neighbourhood, and no
 full information matrix is built.
+
+The estimate is the maximum-likelihood fit of the graph, with one exception. Where some study has
+no more rows than variables and the studies disagree (p < 0.05, under random effects), the
+strongest correlations are often peculiar to a few studies, and would predict a new one badly. The
+fit then includes an imaginary study with no correlations, of size \verb{$shrinkage}. Each real study
+chooses the size that best predicts it, on the pairs that the others find strong, and the largest
+is used, up to twice the size of those others. The graph is unchanged, and printing reports it.
 }
 
 \section{Composition}{

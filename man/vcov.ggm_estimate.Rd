@@ -32,6 +32,7 @@ the degrees of freedom of \code{\link[=heterogeneity]{heterogeneity()}} divided 
 \strong{They take the graph as given, and so ignore its selection.} An edge that was selected because
 it looked strong in these data has an interval too far from zero. \code{\link[=bootstrap_edges]{bootstrap_edges()}} repeats the
 selection. A penalised estimate has no such intervals: refit its graph with \code{\link[=fit_graph]{fit_graph()}}.
+A shrunk combination gets the standard errors that it would have without shrinkage.
 
 \code{vcov()} takes at most 8,000 variables and edges together. Above 1,500, \code{confint()} and
 \code{\link[=edge_table]{edge_table()}} compute each standard error from the edge's neighbourhood alone.
