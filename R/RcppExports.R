@@ -137,8 +137,8 @@ cpp_stepwise <- function(problem, start, from_ends, direction, penalty, coherent
     .Call(`_ggmcombine_cpp_stepwise`, problem, start, from_ends, direction, penalty, coherent, decomposable, runtime)
 }
 
-cpp_best_graph <- function(problem, penalty, max_fits, runtime) {
-    .Call(`_ggmcombine_cpp_best_graph`, problem, penalty, max_fits, runtime)
+cpp_best_graph <- function(problem, guess, penalty, max_fits, runtime) {
+    .Call(`_ggmcombine_cpp_best_graph`, problem, guess, penalty, max_fits, runtime)
 }
 
 cpp_best_decomposable <- function(problem, penalty, runtime) {

@@ -14,6 +14,7 @@ edwards_havranek_limits <- c(variables = 40, pairs = 45, graphs = 50000)
 #' # Limits
 #' The method needs more rows than variables. It takes up to 45 pairs that are neither forced nor
 #' forbidden, as 10 variables have, among up to 40 variables. For more, use [select_stepwise()].
+#' It gives up with an error if it must hold more than 50,000 graphs at once.
 #'
 #' @inheritParams select_stepwise
 #' @return `select_edwards_havranek()` gives a `ggm_estimate` of subclass `ggm_edwards_havranek`.
@@ -90,7 +91,7 @@ minimal_accepted <- function(x, constraints, alpha,
   found <- cpp_edwards_havranek(
     search_problem(x, constraints), critical, max_graphs, native_runtime()
   ) %||% abort_ggm("size_limit", c(
-    "{what} met more than {format_count(max_graphs)} graphs on the border of those that the data accept.",
+    "{what} met more than {format_count(max_graphs)} graphs on the border of the accepted ones.",
     i = "{remedy}"
   ))
   df <- free + nrow(constraints$force) - vapply(found$edges, nrow, 1L)

@@ -69,9 +69,13 @@ best_unrestricted <- function(x, constraints, penalty, max_fits = exhaustive_lim
   remedy <- "Use select_stepwise(), or decomposable = TRUE for up to 14 variables."
   check_search_size(x, constraints, exhaustive_limits[c("variables", "pairs")], what, remedy)
   require_largest_fit(x, constraints, what, "Use decomposable = TRUE, or select_fincs().")
-  cpp_best_graph(search_problem(x, constraints), penalty, max_fits, native_runtime()) %||%
+  problem <- search_problem(x, constraints)
+  # A stepwise search nearly always finds the answer, and leaves only its proof.
+  runtime <- native_runtime()
+  guess <- cpp_stepwise(problem, problem$force, TRUE, "both", penalty, FALSE, FALSE, runtime)
+  cpp_best_graph(problem, guess$edges, penalty, max_fits, runtime) %||%
     abort_ggm("size_limit", c(
-      "So many graphs score nearly alike that {format_count(max_fits)} fits could not prove one the best.",
+      "Too many graphs score nearly alike: {format_count(max_fits)} fits proved none the best.",
       i = "{remedy}"
     ))
 }

@@ -42,6 +42,7 @@ graphs, whichever are fewer, and the maximal ones on a tie.
 \section{Limits}{
 The method needs more rows than variables. It takes up to 45 pairs that are neither forced nor
 forbidden, as 10 variables have, among up to 40 variables. For more, use \code{\link[=select_stepwise]{select_stepwise()}}.
+It gives up with an error if it must hold more than 50,000 graphs at once.
 }
 
 \examples{

@@ -434,15 +434,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_best_graph
-Rcpp::RObject cpp_best_graph(const Rcpp::List& problem, double penalty, double max_fits, const Rcpp::List& runtime);
-RcppExport SEXP _ggmcombine_cpp_best_graph(SEXP problemSEXP, SEXP penaltySEXP, SEXP max_fitsSEXP, SEXP runtimeSEXP) {
+Rcpp::RObject cpp_best_graph(const Rcpp::List& problem, const Rcpp::IntegerMatrix& guess, double penalty, double max_fits, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_best_graph(SEXP problemSEXP, SEXP guessSEXP, SEXP penaltySEXP, SEXP max_fitsSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type guess(guessSEXP);
     Rcpp::traits::input_parameter< double >::type penalty(penaltySEXP);
     Rcpp::traits::input_parameter< double >::type max_fits(max_fitsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_best_graph(problem, penalty, max_fits, runtime));
+    rcpp_result_gen = Rcpp::wrap(cpp_best_graph(problem, guess, penalty, max_fits, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -676,7 +677,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_posterior_mean", (DL_FUNC) &_ggmcombine_cpp_posterior_mean, 4},
     {"_ggmcombine_cpp_posterior_draws", (DL_FUNC) &_ggmcombine_cpp_posterior_draws, 5},
     {"_ggmcombine_cpp_stepwise", (DL_FUNC) &_ggmcombine_cpp_stepwise, 8},
-    {"_ggmcombine_cpp_best_graph", (DL_FUNC) &_ggmcombine_cpp_best_graph, 4},
+    {"_ggmcombine_cpp_best_graph", (DL_FUNC) &_ggmcombine_cpp_best_graph, 5},
     {"_ggmcombine_cpp_best_decomposable", (DL_FUNC) &_ggmcombine_cpp_best_decomposable, 3},
     {"_ggmcombine_cpp_best_by_takeuchi", (DL_FUNC) &_ggmcombine_cpp_best_by_takeuchi, 4},
     {"_ggmcombine_cpp_edwards_havranek", (DL_FUNC) &_ggmcombine_cpp_edwards_havranek, 4},

@@ -95,11 +95,11 @@ Rcpp::List cpp_stepwise(const Rcpp::List& problem, const Rcpp::IntegerMatrix& st
 
 // NULL when the search runs out of its budget.
 // [[Rcpp::export(rng = false)]]
-Rcpp::RObject cpp_best_graph(const Rcpp::List& problem, double penalty, double max_fits,
-                             const Rcpp::List& runtime) {
+Rcpp::RObject cpp_best_graph(const Rcpp::List& problem, const Rcpp::IntegerMatrix& guess,
+                             double penalty, double max_fits, const Rcpp::List& runtime) {
   const NamedProblem named(problem);
-  return named.to_r(
-      ggm::best_graph(named.problem(), {penalty, max_fits}, glue::runtime_from(runtime)));
+  return named.to_r(ggm::best_graph(named.problem(), named.from_r(guess), {penalty, max_fits},
+                                    glue::runtime_from(runtime)));
 }
 
 // NULL when no decomposable graph with a fit meets the constraints.

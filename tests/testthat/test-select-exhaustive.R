@@ -25,22 +25,25 @@ test_that("the search finds the graph that plain enumeration finds", {
   }
 })
 
-test_that("the bounds lose no optimum that stepwise search misses", {
+test_that("the bounds keep the optimum when the first guess is nearly as good", {
   set.seed(2)
-  score <- function(x, fit) naive_misfit(x, fit$graph$edges) + 2 * nrow(fit$graph$edges)
-  gaps <- replicate(25, {
-    x <- mixed_study(30, 7)
-    best <- select_exhaustive(x, "aic")
-    pair <- matrix(sample(x$variables, 2), 1)
-    halves <- c(
-      score(x, select_exhaustive(x, "aic", force = pair)),
-      score(x, select_exhaustive(x, "aic", forbid = pair))
-    )
-    expect_equal(score(x, best), min(halves))
-    score(x, select_stepwise(x, criterion = "aic")) - score(x, best)
-  })
-  expect_gt(min(gaps), -1e-8)
-  expect_gt(max(gaps), 0.1)
+  for (run in 1:60) {
+    n <- sample(c(30, 100, 1000), 1)
+    x <- if (run %% 2 == 0) mixed_study(n, 7, 3 / sqrt(n)) else study(chain_rows(n, 7) + rnorm(n))
+    best <- select_exhaustive(x)$graph$edges
+    pairs <- matrix(x$variables[all_edges(7)], ncol = 2)
+    present <- edges_in(all_edges(7), best, 7)
+    # The best graph that differs in one given pair is a close rival.
+    k <- sample(21, 1)
+    rival <- if (present[k]) {
+      select_exhaustive(x, forbid = pairs[k, , drop = FALSE])
+    } else {
+      select_exhaustive(x, force = pairs[k, , drop = FALSE])
+    }
+    problem <- search_problem(x, edge_constraints(x$variables))
+    found <- cpp_best_graph(problem, rival$graph$edges, log(n), Inf, native_runtime())
+    expect_identical(found, best)
+  }
 })
 
 test_that("the marks give the butterfly", {

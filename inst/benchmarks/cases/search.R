@@ -102,18 +102,27 @@ benchmark_case(
 
 # Exhaustive --------------------------------------------------------------------------------------
 
-# No package enumerates graphs, so the peer is enumerate.cpp, compiled before the clock starts.
-enumeration_input <- function(p) {
+# No package enumerates graphs, so the peer is enumerate.cpp. It is compiled into `cache` before
+# the clock starts, and only loaded afterwards.
+load_enumeration <- function(cache) {
   compiled <- new.env()
   source <- system.file("benchmarks", "enumerate.cpp", package = "ggmcombine", mustWork = TRUE)
-  Rcpp::sourceCpp(source, env = compiled)
-  list(rows = bfi_items(p), enumerate = compiled$enumerate_graphs)
+  Rcpp::sourceCpp(source, env = compiled, cacheDir = cache)
+  compiled$enumerate_graphs
+}
+
+enumeration_input <- function(p) {
+  cache <- tempfile()
+  load_enumeration(cache)
+  list(rows = bfi_items(p), cache = cache)
 }
 
 enumeration_of_seven <- peer(
   "Rcpp",
   label = "enumeration of 7",
-  run = function(input) input$enumerate(stats::cor(input$rows[, 1:7]), nrow(input$rows)),
+  run = function(input) {
+    load_enumeration(input$cache)(stats::cor(input$rows[, 1:7]), nrow(input$rows))
+  },
   agree = function(ours, theirs, input) {
     if (ncol(input$rows) > 7) ours <- select_exhaustive(input$rows[, 1:7])
     all.equal(unname(adjacency_matrix(ours) != 0), theirs)
@@ -141,12 +150,12 @@ lone_case <- function(name, n, p, ours) {
   )
 }
 
-lone_case("backward tests", 200, 7, select_stepwise)
-lone_case("backward tests", 500, 50, select_stepwise)
+lone_case("backward tests", 200, 7, function(x) select_stepwise(x))
+lone_case("backward tests", 500, 50, function(x) select_stepwise(x))
 lone_case("two-way EBIC search", 100, 300, function(x) select_stepwise(x, "both", "ebic"))
 lone_case("exhaustive, decomposable", 200, 14, function(x) select_exhaustive(x, "bic", TRUE))
 lone_case("exhaustive TIC", 200, 7, function(x) select_exhaustive(x, "tic"))
-lone_case("SIN", 200, 7, select_sin)
-lone_case("SIN", 2000, 1000, select_sin)
+lone_case("SIN", 200, 7, function(x) select_sin(x))
+lone_case("SIN", 2000, 1000, function(x) select_sin(x))
 lone_case("Edwards-Havranek", 200, 5, function(x) accepted_graphs(select_edwards_havranek(x)))
 lone_case("Edwards-Havranek", 200, 9, function(x) accepted_graphs(select_edwards_havranek(x)))

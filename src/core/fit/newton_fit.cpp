@@ -37,6 +37,7 @@ bool take_step(SparseLikelihood& likelihood, Iterate& point, const Vector& direc
 
 FitStatus fit_by_newton(SparseLikelihood& likelihood, Iterate& point, const Runtime& runtime) {
   std::vector<Edge> entries;
+  entries.reserve(point.x.size());
   for (int node = 0; node < likelihood.size(); ++node) entries.push_back({node, node});
   entries.insert(entries.end(), likelihood.edges().begin(), likelihood.edges().end());
   if (!likelihood.evaluate(point)) return FitStatus::kNotConverged;

@@ -47,7 +47,7 @@ class NodeRegressions {
         covariance_(std::move(correlation)),
         coefficients_(graph.size()),
         residual_variances_(graph.size()),
-        column_(graph.size()) {
+        step_(graph.size()) {
     covariance_.diagonal().array() += kStartingRidge;
     int largest = 0;
     for (int node = 0; node < graph.size(); ++node) largest = std::max(largest, graph.degree(node));
@@ -72,7 +72,7 @@ class NodeRegressions {
         relaxation_.observe(std::sqrt(squared_change_));
       }
       if (floor_ < kLowestFloor) return std::nullopt;
-      if (!floor_binds_ && change_ < tolerance / 4) break;
+      if (!floor_binds_ && change_ < tolerance) break;
     }
     return parameters();
   }
@@ -95,18 +95,26 @@ class NodeRegressions {
     floor_binds_ = floor_binds_ || 1 - explained < floor_;
     residual_variances_[node] = std::max(1 - explained, floor_);
 
-    column_.setZero();
-    kernels().add_columns(covariance_.data(), graph_.size(), neighbours.data(), coefficients.data(),
-                          degree, column_.data(), graph_.size());
-    for (int j = 0; j < degree; ++j) column_[neighbours[j]] = targets_[j];
-    column_[node] = explained + residual_variances_[node];
-    column_ -= covariance_.col(node);
-    change_ = std::max(change_, column_.lpNorm<Eigen::Infinity>());
-    squared_change_ += column_.squaredNorm();
-    column_ = covariance_.col(node) + (floor_binds_ ? 1 : relaxation_.factor()) * column_;
-    covariance_.col(node) = column_;
-    covariance_.row(node) = column_;
+    move_column(node, explained + residual_variances_[node]);
     return true;
+  }
+
+  // Moves W's row and column for the node to what its regression implies, or a little beyond.
+  void move_column(int node, double variance) {
+    const Kernels& kernel = kernels();
+    const std::vector<int>& neighbours = graph_.neighbours(node);
+    const int size = graph_.size();
+    auto column = covariance_.col(node);
+    step_ = -column;
+    kernel.add_columns(covariance_.data(), size, neighbours.data(), coefficients_[node].data(),
+                       count_of(neighbours), step_.data(), size);
+    for (const int neighbour : neighbours) step_[neighbour] = 0;
+    step_[node] = variance - column[node];
+    const double squared_length = kernel.dot(step_.data(), step_.data(), size);
+    change_ = std::max(change_, std::sqrt(squared_length));
+    squared_change_ += squared_length;
+    kernel.add_scaled(floor_binds_ ? 1 : relaxation_.factor(), step_.data(), column.data(), size);
+    covariance_.row(node) = column;
   }
 
   // Each edge gets the mean of what its two regressions say.
@@ -131,7 +139,7 @@ class NodeRegressions {
   Matrix covariance_;
   std::vector<Vector> coefficients_;
   Vector residual_variances_;
-  Vector column_;
+  Vector step_;
   Vector block_;
   Vector targets_;
   double floor_ = kStartingFloor;

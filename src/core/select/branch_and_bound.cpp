@@ -10,7 +10,6 @@
 #include "core/fit/refitter.h"
 #include "core/select/best_so_far.h"
 #include "core/select/deletion_bound.h"
-#include "core/select/stepwise.h"
 
 namespace ggm {
 namespace {
@@ -92,20 +91,10 @@ class Explorer {
   std::vector<DeletionBound> bounds_;
 };
 
-// A stepwise search nearly always finds the answer, and leaves only its proof.
-void offer_stepwise_graph(Shared& shared, double penalty, Refitter& refitter) {
-  const SearchProblem& problem = shared.problem;
-  const std::vector<Edge> edges = search_from_ends(problem, problem.constraints.forced.edges(),
-                                                   {Direction::kBoth, penalty}, shared.runtime)
-                                      .edges;
-  TrackedFit fit;
-  if (!refitter.assign(fit, edges)) return;
-  shared.best.offer(fit.log_det + shared.charge * count_of(edges), edges);
-}
-
 }  // namespace
 
 std::optional<std::vector<Edge>> best_graph(const SearchProblem& problem,
+                                            const std::vector<Edge>& guess,
                                             const ExhaustiveOptions& options,
                                             const Runtime& runtime) {
   Shared shared{problem, options.penalty / problem.n, options.max_fits, runtime, {}};
@@ -113,7 +102,9 @@ std::optional<std::vector<Edge>> best_graph(const SearchProblem& problem,
   Branch root{{}, shared.charge * count_of(allowed), problem.free_edges()};
   Refitter refitter(problem.correlation, runtime);
   if (!refitter.assign(root.fit, allowed)) return allowed;
-  offer_stepwise_graph(shared, options.penalty, refitter);
+  if (TrackedFit fit; refitter.assign(fit, guess)) {
+    shared.best.offer(fit.log_det + shared.charge * count_of(guess), guess);
+  }
 
   std::vector<Explorer> explorers(runtime.threads(), Explorer(shared, count_of(root.open)));
   std::vector<Branch> tasks;

@@ -14,8 +14,10 @@ struct ExhaustiveOptions {
   double max_fits = 0;
 };
 
-// The largest allowed graph must have a fit. Empty when the proof needs more than max_fits.
+// The largest allowed graph must have a fit. The better the `guess`, which meets the constraints,
+// the shorter the search. Empty when it needs more than max_fits.
 std::optional<std::vector<Edge>> best_graph(const SearchProblem& problem,
+                                            const std::vector<Edge>& guess,
                                             const ExhaustiveOptions& options,
                                             const Runtime& runtime);
 
