@@ -116,7 +116,7 @@ as_study <- function(x) {
   }
   if (is.list(x) && !is.data.frame(x)) {
     abort_ggm("argument", c(
-      "{.arg x} must be one study, data frame or matrix, not {describe_type(x)}.",
+      "{.arg x} must be one study, data frame or matrix, not {describe_value(x)}.",
       i = "For several studies, use {.fn combine_studies}."
     ))
   }
