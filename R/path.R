@@ -5,7 +5,7 @@
 # `is_last(fit)`. A fit has `edges`, `loss`, `parameters`, `residual` and `exists`, and has
 # `precision` where the method estimates one.
 
-# Three square matrices of this size take 3.5 GB.
+# The correlations and the solver's covariance take 2.3 GB at this size.
 path_size_limit <- 12000L
 
 path_settings <- function(lambda, tune, ebic_gamma, n_lambda, lambda_min_ratio, folds, subsamples,
@@ -72,7 +72,6 @@ with_correlation <- function(x, what) {
 fit_path <- function(x, method, penalty, lambda, is_last = NULL) {
   size <- length(x$variables)
   fits <- method$follow(x, penalty, lambda, is_last)
-  fits <- fits[lengths(fits) > 0L]
   if (nrow(penalty$force) > 0L) fits <- lapply(fits, keep_forced, penalty$force, size)
   fits
 }

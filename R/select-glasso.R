@@ -27,7 +27,8 @@
 #' @section Limits:
 #' A path takes at most 12,000 variables. One penalty on complete rows takes any number, provided
 #' that no component of the graph has more than 12,000: the correlations are screened in strips and
-#' never held whole. A component of \eqn{m} variables needs about \eqn{24 m^2} bytes.
+#' never held whole. A component of \eqn{m} variables needs \eqn{16 m^2} bytes, and up
+#' to 2.5 times that where its graph is dense.
 #'
 #' @inheritParams select_stepwise
 #' @param lambda `NULL` for the default path, or a numeric vector of penalties in any order. For
@@ -151,6 +152,6 @@ glasso_candidates <- function(correlation, lambda, forbid = no_edges) {
   steps <- lambda * 1.5^seq(max(floor(log(largest / lambda, 1.5)), 0), 0)
   has_failed <- function(fit) !fit$exists
   fits <- cpp_glasso_path(correlation, penalty, steps, 0.01, TRUE, has_failed, native_runtime())
-  last <- fits[[length(steps)]]
-  if (isTRUE(last$exists)) last$edges
+  last <- fits[[length(fits)]]
+  if (last$exists) last$edges
 }

@@ -98,7 +98,8 @@ score has clearly turned. A path given as \code{lambda} is fitted whole, from it
 
 A path takes at most 12,000 variables. One penalty on complete rows takes any number, provided
 that no component of the graph has more than 12,000: the correlations are screened in strips and
-never held whole. A component of \eqn{m} variables needs about \eqn{24 m^2} bytes.
+never held whole. A component of \eqn{m} variables needs \eqn{16 m^2} bytes, and up
+to 2.5 times that where its graph is dense.
 }
 
 \examples{

@@ -3,6 +3,7 @@
 #include "core/linalg/correlation.h"
 #include "core/linalg/kernels.h"
 #include "core/select/glasso.h"
+#include "core/select/linkage.h"
 #include "core/select/neighbourhood.h"
 #include "glue_convert.h"
 
@@ -49,20 +50,13 @@ Rcpp::List fit_to_r(const ggm::NeighbourhoodFit& fit) {
                             Rcpp::Named("residual") = fit.residual, Rcpp::Named("exists") = true);
 }
 
-// The fit at each of the falling `lambdas`, until the function `is_last`, if given, says TRUE of
-// one. Later elements are NULL.
-template <typename Path>
-Rcpp::List follow(Path& path, const std::vector<double>& lambdas, const Rcpp::RObject& is_last,
-                  const ggm::Runtime& runtime) {
-  const int count = ggm::count_of(lambdas);
-  Rcpp::List fits(count);
-  for (int k = 0; k < count; ++k) {
-    fits[k] = fit_to_r(path.fit(lambdas[k]));
-    if (!is_last.isNULL() && Rcpp::as<bool>(Rcpp::Function(is_last)(fits[k]))) break;
-    runtime.set_progress((k + 1.0) / count);
-    runtime.check_interrupt();
-  }
-  return fits;
+// Keeps each fit in `fits`, until the function `is_last`, if given, says TRUE of one.
+auto collect_into(Rcpp::List& fits, const Rcpp::RObject& is_last) {
+  return [&fits, &is_last](const auto& fit) {
+    const Rcpp::List converted = fit_to_r(fit);
+    fits.push_back(converted);
+    return is_last.isNULL() || !Rcpp::as<bool>(Rcpp::Function(is_last)(converted));
+  };
 }
 
 }  // namespace
@@ -79,9 +73,10 @@ Rcpp::List cpp_glasso_path(const Rcpp::NumericMatrix& correlation, const Rcpp::L
                            const std::vector<double>& lambdas, double tolerance, bool rough,
                            const Rcpp::RObject& is_last, const Rcpp::List& runtime) {
   const ggm::Runtime run = glue::runtime_from(runtime);
-  ggm::GlassoPath path(glue::view(correlation), weights_from(penalty), lambdas.back(),
-                       {tolerance, rough}, run);
-  return follow(path, lambdas, is_last, run);
+  Rcpp::List fits;
+  ggm::follow_glasso_path(glue::view(correlation), weights_from(penalty), lambdas,
+                          {tolerance, rough}, run, collect_into(fits, is_last));
+  return fits;
 }
 
 // The fit from complete rows, or only the size of the largest component where that is over `limit`.
@@ -108,9 +103,10 @@ Rcpp::List cpp_neighbourhood_path(const Rcpp::NumericMatrix& correlation, const 
                                   const Rcpp::RObject& is_last, const Rcpp::List& runtime) {
   const ggm::Runtime run = glue::runtime_from(runtime);
   const ggm::EdgeRule rule = both ? ggm::EdgeRule::kAnd : ggm::EdgeRule::kOr;
-  ggm::NeighbourhoodPath path(glue::view(correlation), weights_from(penalty), {rule, tolerance},
-                              run);
-  return follow(path, lambdas, is_last, run);
+  Rcpp::List fits;
+  ggm::follow_neighbourhood_path(glue::view(correlation), weights_from(penalty), lambdas,
+                                 {rule, tolerance}, run, collect_into(fits, is_last));
+  return fits;
 }
 
 // The dot product of the two columns that each edge joins.

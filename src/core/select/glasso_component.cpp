@@ -58,13 +58,13 @@ class Pace {
     // A variable outside a working set is this far from joining it.
     const double margin = (1 - keep_share) * component_.lambda;
     return {std::max(kInnerShare * std::min(change_, least_variance_), kRoundingError), keep_share,
-            change_ < kRelaxBelow * least_variance_ ? relaxation_ : 1.0,
+            sweeps_ > 0 && change_ < kRelaxBelow * least_variance_ ? component_.relaxation : 1.0,
             renew_sets || sweeps_ < 2 || sweeps_ % kSweepsBetweenRenewals == 0 || change_ > margin};
   }
 
   void record(const SweepResult& result, const SweepOptions& options) {
     rate_ = sweeps_ == 0 || change_ == 0 ? 1 : result.change / change_;
-    if (sweeps_ > 0) relaxation_ = best_relaxation(rate_, options.relaxation);
+    if (sweeps_ > 0) component_.relaxation = best_relaxation(rate_, options.relaxation);
     change_ = result.change;
     least_variance_ = result.least_variance;
     members_ = 0;
@@ -96,7 +96,6 @@ class Pace {
   double change_;
   double rate_ = 1;
   double least_variance_ = 1;
-  double relaxation_ = 1;
   double members_ = 1;  // In the mean working set.
 };
 

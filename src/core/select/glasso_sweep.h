@@ -20,6 +20,7 @@ struct GlassoComponent {
   NodeRange nodes;
   MatrixRef covariance;
   NodeRegression* regressions;
+  double& relaxation;  // The factor of over-relaxation, learnt as the sweeps go.
 
   [[nodiscard]] double target_variance(int k) const {
     return 1 + lambda * problem.weights.diagonal[nodes.first + k];

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/linalg/cholesky.h"
+#include "core/select/lasso.h"
 
 namespace ggm {
 namespace {
@@ -12,7 +13,30 @@ constexpr int kMaxTightenings = 6;
 constexpr double kKeepShare = 0.85;
 constexpr double kFlopsPerEntry = 100;
 
-}  // namespace
+// Fits at falling values of lambda, each starting from the last.
+class NeighbourhoodPath {
+ public:
+  NeighbourhoodPath(const ConstMatrixRef& correlation, PenaltyWeights weights,
+                    const NeighbourhoodOptions& options, const Runtime& runtime);
+
+  NeighbourhoodFit fit(double lambda);
+
+ private:
+  struct NodeFit {
+    double residual;
+    double variance;
+  };
+
+  NodeFit regress(int node, double lambda, Lasso& lasso);
+  [[nodiscard]] std::vector<Edge> chosen_pairs() const;
+
+  ConstMatrixRef correlation_;
+  PenaltyWeights weights_;
+  NeighbourhoodOptions options_;
+  const Runtime& runtime_;
+  std::vector<WorkingSet> regressions_;
+  std::vector<Lasso> lassos_;
+};
 
 NeighbourhoodPath::NeighbourhoodPath(const ConstMatrixRef& correlation, PenaltyWeights weights,
                                      const NeighbourhoodOptions& options, const Runtime& runtime)
@@ -74,6 +98,19 @@ NeighbourhoodFit NeighbourhoodPath::fit(double lambda) {
     if (repeated == (options_.rule == EdgeRule::kAnd)) fit.edges.push_back(pairs[k]);
   }
   return fit;
+}
+
+}  // namespace
+
+void follow_neighbourhood_path(const ConstMatrixRef& correlation, PenaltyWeights weights,
+                               const std::vector<double>& lambdas,
+                               const NeighbourhoodOptions& options, const Runtime& runtime,
+                               const std::function<bool(const NeighbourhoodFit&)>& take) {
+  NeighbourhoodPath path(correlation, std::move(weights), options, runtime);
+  for (int k = 0; k < count_of(lambdas) && take(path.fit(lambdas[k])); ++k) {
+    runtime.set_progress((k + 1.0) / count_of(lambdas));
+    runtime.check_interrupt();
+  }
 }
 
 }  // namespace ggm

@@ -1,9 +1,10 @@
 // Neighbourhood selection: a lasso of each variable on all the others.
 #pragma once
 
+#include <functional>
 #include <vector>
 
-#include "core/select/lasso.h"
+#include "core/runtime/runtime.h"
 #include "core/select/penalised_problem.h"
 
 namespace ggm {
@@ -23,29 +24,10 @@ struct NeighbourhoodFit {
   double residual = 0;      // The largest violation of any lasso's optimality conditions.
 };
 
-// Fits at falling values of lambda, each starting from the last.
-class NeighbourhoodPath {
- public:
-  NeighbourhoodPath(const ConstMatrixRef& correlation, PenaltyWeights weights,
-                    const NeighbourhoodOptions& options, const Runtime& runtime);
-
-  NeighbourhoodFit fit(double lambda);
-
- private:
-  struct NodeFit {
-    double residual;
-    double variance;
-  };
-
-  NodeFit regress(int node, double lambda, Lasso& lasso);
-  [[nodiscard]] std::vector<Edge> chosen_pairs() const;
-
-  ConstMatrixRef correlation_;
-  PenaltyWeights weights_;
-  NeighbourhoodOptions options_;
-  const Runtime& runtime_;
-  std::vector<WorkingSet> regressions_;
-  std::vector<Lasso> lassos_;
-};
+// Gives `take` the fit at each of the falling `lambdas`, for as long as it returns true.
+void follow_neighbourhood_path(const ConstMatrixRef& correlation, PenaltyWeights weights,
+                               const std::vector<double>& lambdas,
+                               const NeighbourhoodOptions& options, const Runtime& runtime,
+                               const std::function<bool(const NeighbourhoodFit&)>& take);
 
 }  // namespace ggm
