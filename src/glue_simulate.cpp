@@ -19,7 +19,7 @@ ggm::SimulationTarget target_from(const Rcpp::List& target) {
                                   glue::view(sigma),
                                   Rcpp::as<double>(target["log_det"]),
                                   {}};
-  for (const Rcpp::List view : views) converted.views.push_back(view_from(view));
+  for (const auto& view : views) converted.views.push_back(view_from(Rcpp::as<Rcpp::List>(view)));
   return converted;
 }
 
@@ -77,7 +77,7 @@ Rcpp::NumericMatrix cpp_score_each_run(const Rcpp::NumericMatrix& rows, const Rc
                                        const Rcpp::List& selections, const Rcpp::List& runtime) {
   const int runs = ggm::count_of(selections);
   std::vector<std::optional<ggm::Selection>> converted(runs);
-  for (int run = 0; run < runs; ++run) converted[run] = selection_from(selections[run]);
+  for (int run = 0; run < runs; ++run) converted[run] = selection_from(VECTOR_ELT(selections, run));
   const auto scores =
       ggm::score_each_run({glue::view(rows), rows.nrow() / runs}, target_from(target), converted,
                           glue::runtime_from(runtime));
