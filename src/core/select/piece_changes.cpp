@@ -26,13 +26,13 @@ bool holds(const std::vector<int>& nodes, Edge edge) {
 std::optional<double> PieceChanges::change(const TrackedFit& fit, const Graph& graph, Edge edge) {
   if (graph.size() <= kFewNodes) return std::nullopt;
   const bool adding = !fit.has_edge(edge);
-  const auto known = known_.find(edge);
-  // Edges elsewhere may since have joined two of the piece's nodes by a new path.
-  if (adding && known != known_.end() && Margin(graph, known->second.piece).adds_no_edge()) {
-    return known->second.change;
-  }
   if (count_of(graph.edges()) > kFewEdgesPerNode * graph.size()) return std::nullopt;
   const Graph after = toggled(graph, edge);
+  const auto known = known_.find(edge);
+  // Edges elsewhere may since have joined two of the piece's nodes by a new path.
+  if (known != known_.end() && Margin(adding ? graph : after, known->second.piece).adds_no_edge()) {
+    return known->second.change;
+  }
   const std::optional<std::vector<int>> piece = small_piece(adding ? after : graph, edge);
   if (!piece) return std::nullopt;
   const Matrix correlation = gather(correlation_, *piece, *piece);
@@ -41,7 +41,7 @@ std::optional<double> PieceChanges::change(const TrackedFit& fit, const Graph& g
   Matrix before = gather(fit.covariance, *piece, *piece);
   const bool exists = refit.status == FitStatus::kConverged && factor_in_place(before, runtime_);
   const double change = exists ? -refit.log_det - log_det_from_factor(before) : kInfinity;
-  if (adding) known_[edge] = {*piece, change};
+  known_[edge] = {*piece, change};
   return change;
 }
 

@@ -5,7 +5,7 @@
 
 #include "core/fit/refitter.h"
 #include "core/graph/chordal.h"
-#include "core/select/addition_bound.h"
+#include "core/select/move_bound.h"
 #include "core/select/piece_changes.h"
 #include "core/select/stepwise_moves.h"
 
@@ -35,7 +35,7 @@ class UnrestrictedMoves final : public StepwiseMoves {
   UnrestrictedMoves(const SearchProblem& problem, const Runtime& runtime)
       : problem_(problem),
         refitter_(problem.correlation, runtime),
-        addition_bound_(problem.correlation, runtime),
+        move_bound_(problem.correlation, runtime),
         pieces_(problem.correlation, runtime) {}
 
   bool start_from(const std::vector<Edge>& edges) { return refitter_.assign(current_, edges); }
@@ -54,10 +54,8 @@ class UnrestrictedMoves final : public StepwiseMoves {
   }
 
   double change(const Graph& graph, Edge edge, double ceiling) override {
-    if (!current_.has_edge(edge) &&
-        (addition_bound_.exceeds(current_, graph, edge, ceiling) || !has_rows_for(graph, edge))) {
-      return kInfinity;
-    }
+    if (move_bound_.exceeds(current_, graph, edge, ceiling)) return kInfinity;
+    if (!current_.has_edge(edge) && !has_rows_for(graph, edge)) return kInfinity;
     const std::optional<double> local = pieces_.change(current_, graph, edge);
     trial_is_whole_ = !local;
     if (local) return *local;
@@ -96,7 +94,7 @@ class UnrestrictedMoves final : public StepwiseMoves {
 
   const SearchProblem& problem_;
   Refitter refitter_;
-  AdditionBound addition_bound_;
+  MoveBound move_bound_;
   PieceChanges pieces_;
   std::vector<int> component_of_;
   TrackedFit current_;

@@ -1,7 +1,7 @@
-// Bounds on what adding an edge can gain. For any set T that separates its ends a and b, W can move
-// to match the sample on the edge without changing on the graph, and its log determinant changes by
-//   log(1 - (S_ab - W_ab)^2 / (var(a | T) var(b | T))).
-// The true change is no lower, and is the same when T is the complete set of common neighbours.
+// Lower bounds on the change in log det W from toggling the edge a-b, by conditioning on a few
+// nodes T. Each is the change from one way of moving W that keeps it equal to S on the new graph.
+//   Adding, for any T that separates a and b:  log(1 - (S_ab - W_ab)^2 / (var(a | T) var(b | T))).
+//   Deleting, for T the other neighbours of a: -log(1 - cor(a, b | T)^2).
 #pragma once
 
 #include <vector>
@@ -12,12 +12,12 @@
 
 namespace ggm {
 
-class AdditionBound {
+class MoveBound {
  public:
-  AdditionBound(const Matrix& correlation, const Runtime& runtime)
+  MoveBound(const Matrix& correlation, const Runtime& runtime)
       : correlation_(correlation), runtime_(runtime) {}
 
-  // Whether adding the edge to the graph of `fit` is sure to change log_det by more than `ceiling`.
+  // Whether toggling the edge in the graph of `fit` is sure to change log_det by more than `ceiling`.
   bool exceeds(const TrackedFit& fit, const Graph& graph, Edge edge, double ceiling);
 
  private:

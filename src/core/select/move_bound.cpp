@@ -1,6 +1,8 @@
-#include "core/select/addition_bound.h"
+#include "core/select/move_bound.h"
 
+#include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "core/linalg/cholesky.h"
 
@@ -12,16 +14,21 @@ constexpr int kLargestSeparator = 40;
 
 }  // namespace
 
-bool AdditionBound::exceeds(const TrackedFit& fit, const Graph& graph, Edge edge, double ceiling) {
-  return change_given(fit, edge, graph.neighbours(edge.from)) > ceiling ||
-         change_given(fit, edge, graph.neighbours(edge.to)) > ceiling ||
-         change_given(fit, edge, midway_separator(graph, edge)) > ceiling;
+bool MoveBound::exceeds(const TrackedFit& fit, const Graph& graph, Edge edge, double ceiling) {
+  // Beside a node with many neighbours, a refit reaches the same bound as quickly.
+  const auto exceeds_beside = [&](int node) {
+    return 3 * graph.degree(node) <= graph.size() && change_given(fit, edge, graph.neighbours(node)) > ceiling;
+  };
+  return exceeds_beside(edge.from) || exceeds_beside(edge.to) ||
+         (!fit.has_edge(edge) && change_given(fit, edge, midway_separator(graph, edge)) > ceiling);
 }
 
-double AdditionBound::change_given(const TrackedFit& fit, Edge edge,
+double MoveBound::change_given(const TrackedFit& fit, Edge edge,
                                    const std::vector<int>& separator) {
   if (count_of(separator) > kLargestSeparator) return -kInfinity;
-  nodes_ = separator;
+  nodes_.clear();
+  std::copy_if(separator.begin(), separator.end(), std::back_inserter(nodes_),
+               [&](int node) { return node != edge.from && node != edge.to; });
   nodes_.insert(nodes_.end(), {edge.from, edge.to});
   const int count = count_of(nodes_);
   block_.resize(nodes_.size() * nodes_.size());
@@ -30,6 +37,9 @@ double AdditionBound::change_given(const TrackedFit& fit, Edge edge,
     for (int i = j; i < count; ++i) factor(i, j) = fit.covariance(nodes_[i], nodes_[j]);
   }
   if (!factor_in_place(factor, runtime_)) return -kInfinity;
+  if (fit.has_edge(edge)) {
+    return std::log1p(std::pow(factor(count - 1, count - 2) / factor(count - 1, count - 1), 2));
+  }
   // The ends are independent given the separator, so their pivots are their deviations given it.
   const double gap = correlation_(edge.to, edge.from) - fit.covariance(edge.to, edge.from);
   const double partial = gap / (factor(count - 2, count - 2) * factor(count - 1, count - 1));
@@ -37,7 +47,7 @@ double AdditionBound::change_given(const TrackedFit& fit, Edge edge,
 }
 
 // Two regions grow from the ends at once. A node that touches both joins neither, and separates.
-const std::vector<int>& AdditionBound::midway_separator(const Graph& graph, Edge edge) {
+const std::vector<int>& MoveBound::midway_separator(const Graph& graph, Edge edge) {
   touches_.assign(graph.size(), {});
   touches_[edge.from].from = touches_[edge.to].to = true;
   queue_ = {edge.from, edge.to};
