@@ -23,8 +23,8 @@ stepwise_limits <- c(backward = 100L, any = 500L)
 #' graphs stops with a warning at `n * p / 5` edges, or at 60 if that is more.
 #'
 #' # Limits
-#' A backward search takes up to 100 variables, and the others up to 500. For more, use
-#' [select_glasso()] or [select_fincs()].
+#' A backward search takes up to 100 variables, and the others up to 500. Among all graphs, a
+#' search near these limits may take minutes. For more, use [select_glasso()] or [select_fincs()].
 #'
 #' @param x A [study()], or a data frame or numeric matrix of observations.
 #' @param direction A string. `"backward"` deletes edges from the complete graph, `"forward"` adds

@@ -55,20 +55,23 @@ test_that("with few rows a search keeps to graphs that have a fit, or names one 
   expect_error(select_stepwise(x), "both", class = "ggmcombine_error_too_few_rows")
 })
 
-test_that("a large sparse search takes the same steps as when its variables are few", {
+test_that("each step on many variables is the best of all refits", {
   set.seed(6)
-  for (run in 1:4) {
-    x <- mixed_study(150, 20, 0.25)
-    names <- c(x$variables, paste0("z", 1:45))
-    padded <- structure(diag(65), dimnames = list(names, names))
-    padded[1:20, 1:20] <- x$correlation
-    start <- new_graph(x$variables, random_edges(20, 0.03 * (run - 1)))
-    expect_equal(
-      select_stepwise(study(cov = padded, n = 150), "both", "bic", start = start)$steps,
-      select_stepwise(x, "both", "bic", start = start)$steps,
-      tolerance = 1e-7
-    )
+  x <- mixed_study(18, 18, 0.5)
+  fit <- select_stepwise(x, "both", "ebic", ebic_gamma = 0.1)
+  pairs <- all_edges(18)
+  labels <- edge_labels(pairs, x$variables)
+  score <- function(present) {
+    fit <- try_fit_study(x, pairs[present, , drop = FALSE])
+    if (fit$status == "converged") 1.4 * log(18) * sum(present) - 18 * fit$log_det else Inf
   }
+  present <- logical(nrow(pairs))
+  for (move in c(match(paste(fit$steps$from, "--", fit$steps$to), labels), 0)) {
+    scores <- vapply(seq_along(present), function(k) score(replace(present, k, !present[k])), 0)
+    expect_equal(which.min(c(score(present), scores)) - 1, move)
+    present[move] <- !present[move]
+  }
+  expect_false(is_decomposable(fit))
 })
 
 test_that("a weak criterion with few rows stops and says so", {

@@ -87,7 +87,7 @@ class DecomposableMoves final : public StepwiseMoves {
 
   void prefer_last() override {}
 
-  bool commit(const Graph& graph, Edge edge) override {
+  void commit(const Graph& graph, Edge edge) override {
     const auto forget = [&](int node, int partner) {
       for (const int other : graph.neighbours(partner)) {
         gains_(node, other) = gains_(other, node) = kUnknown;
@@ -95,7 +95,6 @@ class DecomposableMoves final : public StepwiseMoves {
     };
     forget(edge.from, edge.to);
     forget(edge.to, edge.from);
-    return true;
   }
 
  private:

@@ -23,7 +23,7 @@ Set only(int member) { return Set{1} << static_cast<unsigned>(member); }
 Set lowest(Set set) { return set & (~set + 1); }
 
 // Updates the minimal sets that meet each of some targets, for one more target.
-void require_hit(Sets& sets, Set target) {
+void require_hit(Sets& sets, Set target, const Runtime& runtime) {
   const auto first_miss =
       std::partition(sets.begin(), sets.end(), [&](Set set) { return (set & target) != 0; });
   const Sets misses(first_miss, sets.end());
@@ -33,6 +33,7 @@ void require_hit(Sets& sets, Set target) {
   std::copy_if(sets.begin(), sets.end(), std::back_inserter(rivals),
                [&](Set set) { return lowest(set & target) == (set & target); });
   for (const Set miss : misses) {
+    runtime.check_interrupt();
     Set additions = target;
     for (const Set rival : rivals) {
       if ((rival & ~(target | miss)) == 0) additions &= ~rival;
@@ -71,7 +72,6 @@ class AcceptanceSearch {
     for (Sets graphs = next_round(); !graphs.empty(); graphs = next_round()) {
       const std::vector<double> found = deviances(graphs);
       for (int k = 0; k < count_of(graphs); ++k) {
-        runtime_.check_interrupt();
         record(graphs[k], found[k] < kInfinity);
         if (std::max(count_of(not_rejected_), count_of(gaps_not_accepted_)) > options_.max_graphs) {
           return std::nullopt;
@@ -85,10 +85,10 @@ class AcceptanceSearch {
   void record(Set graph, bool accepted) {
     if (accepted) {
       accepted_.push_back(graph);
-      require_hit(gaps_not_accepted_, graph);
+      require_hit(gaps_not_accepted_, graph, runtime_);
     } else {
       rejected_gaps_.push_back(everything_ ^ graph);
-      require_hit(not_rejected_, everything_ ^ graph);
+      require_hit(not_rejected_, everything_ ^ graph, runtime_);
     }
   }
 

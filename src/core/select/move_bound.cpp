@@ -17,14 +17,15 @@ constexpr int kLargestSeparator = 40;
 bool MoveBound::exceeds(const TrackedFit& fit, const Graph& graph, Edge edge, double ceiling) {
   // Beside a node with many neighbours, a refit reaches the same bound as quickly.
   const auto exceeds_beside = [&](int node) {
-    return 3 * graph.degree(node) <= graph.size() && change_given(fit, edge, graph.neighbours(node)) > ceiling;
+    return 3 * graph.degree(node) <= graph.size() &&
+           change_given(fit, edge, graph.neighbours(node)) > ceiling;
   };
   return exceeds_beside(edge.from) || exceeds_beside(edge.to) ||
          (!fit.has_edge(edge) && change_given(fit, edge, midway_separator(graph, edge)) > ceiling);
 }
 
 double MoveBound::change_given(const TrackedFit& fit, Edge edge,
-                                   const std::vector<int>& separator) {
+                               const std::vector<int>& separator) {
   if (count_of(separator) > kLargestSeparator) return -kInfinity;
   nodes_.clear();
   std::copy_if(separator.begin(), separator.end(), std::back_inserter(nodes_),

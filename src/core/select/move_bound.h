@@ -17,7 +17,8 @@ class MoveBound {
   MoveBound(const Matrix& correlation, const Runtime& runtime)
       : correlation_(correlation), runtime_(runtime) {}
 
-  // Whether toggling the edge in the graph of `fit` is sure to change log_det by more than `ceiling`.
+  // Whether toggling the edge in the graph of `fit` is sure to change log_det by more than
+  // `ceiling`.
   bool exceeds(const TrackedFit& fit, const Graph& graph, Edge edge, double ceiling);
 
  private:

@@ -56,8 +56,9 @@ class StepwiseSearch {
       const Edge edge = choice->edge;
       const bool adding = !is_present(edge);
       edge_count += adding ? 1 : -1;
-      result.stopped_early = (adding && edge_count > most_edges()) || !moves_.commit(graph_, edge);
+      result.stopped_early = adding && edge_count > most_edges();
       if (result.stopped_early) break;
+      moves_.commit(graph_, edge);
       steps.push_back({edge, adding, problem_.n * std::abs(choice->cost - charge(edge))});
       graph_.toggle_edge(edge.from, edge.to);
       if (options_.direction != Direction::kBoth) {

@@ -26,9 +26,8 @@ class StepwiseMoves {
   // Marks the edge last given to change() as the best so far.
   virtual void prefer_last() = 0;
 
-  // Makes the preferred move, on this edge. `graph` does not show it yet. Returns false if rounding
-  // leaves the new graph without a fit.
-  virtual bool commit(const Graph& graph, Edge edge) = 0;
+  // Makes the preferred move, on this edge. `graph` does not show it yet.
+  virtual void commit(const Graph& graph, Edge edge) = 0;
 };
 
 // Moves among all graphs. Null when the start has no fit.

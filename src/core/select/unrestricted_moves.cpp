@@ -1,21 +1,20 @@
 #include <algorithm>
 #include <cmath>
-#include <optional>
 #include <utility>
 
 #include "core/fit/refitter.h"
 #include "core/graph/chordal.h"
 #include "core/select/move_bound.h"
-#include "core/select/piece_changes.h"
 #include "core/select/stepwise_moves.h"
 
 namespace ggm {
 namespace {
 
 // A fit exists for almost all data of a given rank when the nodes can be removed one by one, each
-// with fewer neighbours left than that rank. Returns whether `edge` is clear of the
+// with fewer neighbours left than that rank. Returns whether `edge`, once added, is clear of the
 // nodes that can't be removed.
-bool leaves_fit_certain(const Graph& graph, Edge edge, double rank) {
+bool leaves_fit_certain(Graph graph, Edge edge, double rank) {
+  graph.toggle_edge(edge.from, edge.to);
   std::vector<int> degrees(graph.size());
   std::vector<int> removed;
   for (int node = 0; node < graph.size(); ++node) {
@@ -35,8 +34,7 @@ class UnrestrictedMoves final : public StepwiseMoves {
   UnrestrictedMoves(const SearchProblem& problem, const Runtime& runtime)
       : problem_(problem),
         refitter_(problem.correlation, runtime),
-        move_bound_(problem.correlation, runtime),
-        pieces_(problem.correlation, runtime) {}
+        move_bound_(problem.correlation, runtime) {}
 
   bool start_from(const std::vector<Edge>& edges) { return refitter_.assign(current_, edges); }
 
@@ -56,26 +54,17 @@ class UnrestrictedMoves final : public StepwiseMoves {
   double change(const Graph& graph, Edge edge, double ceiling) override {
     if (move_bound_.exceeds(current_, graph, edge, ceiling)) return kInfinity;
     if (!current_.has_edge(edge) && !has_rows_for(graph, edge)) return kInfinity;
-    const std::optional<double> local = pieces_.change(current_, graph, edge);
-    trial_is_whole_ = !local;
-    if (local) return *local;
     trial_ = current_;
     if (!refitter_.toggle(trial_, edge, current_.log_det + ceiling)) return kInfinity;
     return trial_.log_det - current_.log_det;
   }
 
-  void prefer_last() override {
-    std::swap(preferred_, trial_);
-    preferred_is_whole_ = trial_is_whole_;
-  }
+  void prefer_last() override { std::swap(preferred_, trial_); }
 
-  bool commit(const Graph& graph, Edge edge) override {
+  void commit(const Graph& /*graph*/, Edge /*edge*/) override {
     component_of_.clear();
-    pieces_.forget_around(edge);
-    if (!preferred_is_whole_) return refitter_.assign(current_, toggled(graph, edge).edges());
     std::swap(current_, preferred_);
     refitter_.refresh(current_);
-    return true;
   }
 
  private:
@@ -89,19 +78,16 @@ class UnrestrictedMoves final : public StepwiseMoves {
   [[nodiscard]] bool has_rows_for(const Graph& graph, Edge edge) const {
     return problem_.rank > problem_.size() - 1 ||
            std::min(graph.degree(edge.from), graph.degree(edge.to)) + 1 < problem_.rank ||
-           leaves_fit_certain(toggled(graph, edge), edge, problem_.rank);
+           leaves_fit_certain(graph, edge, problem_.rank);
   }
 
   const SearchProblem& problem_;
   Refitter refitter_;
   MoveBound move_bound_;
-  PieceChanges pieces_;
   std::vector<int> component_of_;
   TrackedFit current_;
   TrackedFit trial_;
   TrackedFit preferred_;
-  bool trial_is_whole_ = false;
-  bool preferred_is_whole_ = false;
 };
 
 }  // namespace
