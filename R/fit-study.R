@@ -15,7 +15,7 @@ try_fit_study <- function(x, edges) {
 
 abort_no_fit <- function(x, variables, status) {
   cause <- if (status == "not_converged") {
-    "The iteration did not converge for {.val {few(variables)}}, so the fit may not exist."
+    "It is too near singular to compute for {.val {few(variables)}}, if it exists at all."
   } else if (x$rows <= length(variables)) {
     "{x$rows} rows are too few for the edges among {.val {few(variables)}}."
   } else {

@@ -74,8 +74,8 @@ graphs stops with a warning at \code{n * p / 5} edges, or at 60 if that is more.
 }
 
 \section{Limits}{
-A backward search takes up to 100 variables, and the others up to 500. For more, use
-\code{\link[=select_glasso]{select_glasso()}} or \code{\link[=select_fincs]{select_fincs()}}.
+A backward search takes up to 100 variables, and the others up to 500. Among all graphs, a
+search near these limits may take minutes. For more, use \code{\link[=select_glasso]{select_glasso()}} or \code{\link[=select_fincs]{select_fincs()}}.
 }
 
 \examples{

@@ -64,6 +64,10 @@ test_that("nearly collinear variables fit, and collinear ones are named", {
   rows <- chain_rows(100, 6)
   rows[, 2] <- rows[, 1] + 1e-3 * rnorm(100)
   expect_fits_margins(study(rows), cycle_edges(6))
+  closer <- rows
+  closer[, 2] <- rows[, 1] + 5e-5 * rnorm(100)
+  fitted <- chol2inv(chol(dense_precision(fit_study(study(closer), cycle_edges(6)))))
+  expect_equal(fitted[cycle_edges(6)], cor(closer)[cycle_edges(6)], tolerance = 1e-6)
   x <- study(cov = cor(rows), n = 100)
   x$correlation <- unname(cor(rows[, c(1, 1, 3:6)]))
   expect_error(fit_study(x, cycle_edges(6)), "linear combinations")

@@ -2,11 +2,14 @@
 // below 1 somewhere, and from there full steps converge quadratically.
 #include "core/fit/newton_fit.h"
 
+#include <cmath>
 #include <limits>
+#include <optional>
 #include <utility>
 
 #include "core/fit/curvature.h"
 #include "core/linalg/cholesky.h"
+#include "core/linalg/kernels.h"
 
 namespace ggm {
 namespace {
@@ -16,6 +19,42 @@ constexpr int kMaxHalvings = 40;
 // Squared decrements: below the first a full step is safe, and below the second none is needed.
 constexpr double kQuadraticPhase = 0.05;
 constexpr double kSolved = 1e-20;
+constexpr double kReliablePivot = 1e-13;
+constexpr double kMostFlopsForRoot = 2e9;
+
+// The Hessian's factor by Gram-Schmidt on its square root, which is conditioned no worse than K.
+std::optional<Matrix> factor_from_root(Matrix covariance, const std::vector<Edge>& entries,
+                                       const Runtime& runtime) {
+  const Index size = covariance.rows();
+  const int count = count_of(entries);
+  if (2 * std::pow(static_cast<double>(size * count), 2) > kMostFlopsForRoot) return std::nullopt;
+  if (!factor_in_place(covariance, runtime)) return std::nullopt;
+  const Matrix lower = covariance.triangularView<Eigen::Lower>();
+  Matrix root(size * size, count);
+  Matrix factor = Matrix::Zero(count, count);
+  for (int k = 0; k < count; ++k) {
+    runtime.check_interrupt();
+    const auto [a, b] = entries[k];
+    const Matrix outer = lower.row(a).transpose() * lower.row(b);
+    Eigen::Map<Matrix>(&root(0, k), size, size) =
+        (a == b ? 0.5 : 1.0) * (outer + outer.transpose());
+    for (int j = 0; j < k; ++j) {
+      factor(k, j) = kernels().dot(&root(0, j), &root(0, k), root.rows());
+      kernels().add_scaled(-factor(k, j), &root(0, j), &root(0, k), root.rows());
+    }
+    factor(k, k) = root.col(k).norm();
+    root.col(k) /= factor(k, k);
+  }
+  return factor;
+}
+
+std::optional<Matrix> hessian_factor(const Matrix& covariance, const std::vector<Edge>& entries,
+                                     Existence existence, const Runtime& runtime) {
+  const bool certain = existence == Existence::kCertain;
+  Matrix hessian = log_det_curvature(covariance, entries);
+  if (factor_in_place(hessian, runtime, certain ? kReliablePivot : 0)) return hessian;
+  return certain ? factor_from_root(covariance, entries, runtime) : std::nullopt;
+}
 
 bool take_step(SparseLikelihood& likelihood, Iterate& point, const Vector& direction,
                double squared_decrement) {
@@ -35,7 +74,8 @@ bool take_step(SparseLikelihood& likelihood, Iterate& point, const Vector& direc
 
 }  // namespace
 
-FitStatus fit_by_newton(SparseLikelihood& likelihood, Iterate& point, const Runtime& runtime) {
+FitStatus fit_by_newton(SparseLikelihood& likelihood, Iterate& point, Existence existence,
+                        const Runtime& runtime) {
   std::vector<Edge> entries;
   entries.reserve(point.x.size());
   for (int node = 0; node < likelihood.size(); ++node) entries.push_back({node, node});
@@ -43,15 +83,18 @@ FitStatus fit_by_newton(SparseLikelihood& likelihood, Iterate& point, const Runt
   if (!likelihood.evaluate(point)) return FitStatus::kNotConverged;
   double previous = std::numeric_limits<double>::infinity();
   const auto settled = [&] {
-    return previous < kQuadraticPhase ? FitStatus::kConverged : FitStatus::kNoFit;
+    if (previous < kQuadraticPhase) return FitStatus::kConverged;
+    return existence == Existence::kCertain ? FitStatus::kNotConverged : FitStatus::kNoFit;
   };
   for (int step = 0; step < kMaxSteps; ++step) {
     runtime.check_interrupt();
-    if (point.x.head(likelihood.size()).maxCoeff() > 1 / kSingularPivot) return FitStatus::kNoFit;
-    Matrix hessian = log_det_curvature(likelihood.covariance(), entries);
-    if (!factor_in_place(hessian, runtime)) return settled();
+    if (point.x.head(likelihood.size()).maxCoeff() > 1 / kSingularPivot &&
+        existence == Existence::kUnknown)
+      return FitStatus::kNoFit;
+    const auto factor = hessian_factor(likelihood.covariance(), entries, existence, runtime);
+    if (!factor) return settled();
     Vector direction = -point.gradient;
-    solve_with_factor(hessian, direction);
+    solve_with_factor(*factor, direction);
     const double squared_decrement = -point.gradient.dot(direction);
     const bool only_rounding_left = previous < kQuadraticPhase && squared_decrement > previous / 2;
     if (squared_decrement < kSolved || only_rounding_left) return FitStatus::kConverged;

@@ -7,7 +7,11 @@
 
 namespace ggm {
 
-// Starts from a positive definite point.x, and leaves the fit there.
-FitStatus fit_by_newton(SparseLikelihood& likelihood, Iterate& point, const Runtime& runtime);
+enum class Existence { kCertain, kUnknown };
+
+// Starts from a positive definite point.x, and leaves the fit there. Only where the fit is known
+// to exist is a nearly singular one pursued; otherwise that is taken for no fit.
+FitStatus fit_by_newton(SparseLikelihood& likelihood, Iterate& point, Existence existence,
+                        const Runtime& runtime);
 
 }  // namespace ggm

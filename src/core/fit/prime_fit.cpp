@@ -11,6 +11,7 @@
 #include "core/fit/node_regressions.h"
 #include "core/fit/sparse_likelihood.h"
 #include "core/graph/chordal.h"
+#include "core/linalg/cholesky.h"
 #include "core/linalg/ordering.h"
 
 namespace ggm {
@@ -96,12 +97,19 @@ class PrimeFitter {
     if (piece_.size() <= kMaxDenseNodes) {
       const double steps = std::min<double>(affordable_steps(piece_, edges()), kLastIterations);
       if (steps >= kFewIterations && descend(static_cast<int>(steps))) return FitStatus::kConverged;
-      if (!regress() && !newton_is_cheap) return FitStatus::kNoFit;
+      if (!regress() && !newton_is_cheap && existence() == Existence::kUnknown)
+        return FitStatus::kNoFit;
       if (descend(kFewIterations)) return FitStatus::kConverged;
     }
     if (point_.x.size() <= kMaxNewtonParameters)
-      return fit_by_newton(likelihood_, point_, runtime_);
+      return fit_by_newton(likelihood_, point_, existence(), runtime_);
     return descend(kLastIterations) ? FitStatus::kConverged : FitStatus::kNotConverged;
+  }
+
+  [[nodiscard]] Existence existence() const {
+    Matrix block = correlations_.among(nodes_, runtime_);
+    return factor_in_place(block, runtime_, kSingularPivot) ? Existence::kCertain
+                                                            : Existence::kUnknown;
   }
 
   // Returns false when the regressions find no positive definite covariance with these margins.
