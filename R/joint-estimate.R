@@ -60,7 +60,7 @@ joint_likelihood <- function(model, fit) {
 }
 
 #' @export
-describe_method.ggm_combination <- function(x) {
+describe_method.ggm_combination <- function(x) { # nolint: object_name_linter.
   if (x$shrinkage > 0) {
     sprintf("shrunk, as if by %s with no correlations", count_of(x$shrinkage, "more individual"))
   }

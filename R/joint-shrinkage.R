@@ -40,7 +40,8 @@ shrinkage_size <- function(model, ebic_gamma) {
   pooled <- (by_pair(sizes * cells$correlation)[cells$pair] - sizes * cells$correlation) / others
   penalties <- edge_penalty("ebic", others, length(model$variables), ebic_gamma)
   strong <- which(pooled^2 > -expm1(-penalties / others))
-  checks <- Filter(function(k) length(k) >= fewest_checked_pairs, split(strong, cells$study[strong]))
+  checks <- split(strong, cells$study[strong])
+  checks <- checks[lengths(checks) >= fewest_checked_pairs]
   max(0, vapply(checks, function(k) best_shrinkage(pooled[k], others[k], cells$correlation[k]), 0))
 }
 

@@ -87,7 +87,7 @@ print.ggm_top_graphs <- function(x, ...) {
 }
 
 #' @export
-describe_method.ggm_fincs <- function(x) {
+describe_method.ggm_fincs <- function(x) { # nolint: object_name_linter.
   settings <- x$settings
   c(
     sprintf(

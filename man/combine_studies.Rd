@@ -75,10 +75,10 @@ full information matrix is built.
 
 The estimate is the maximum-likelihood fit of the graph, with one exception. Where some study has
 no more rows than variables and the studies disagree (p < 0.05, under random effects), the
-strongest correlations are often peculiar to a few studies, and would predict a new one badly. The
-fit then includes an imaginary study with no correlations, of size \verb{$shrinkage}. Each real study
-chooses the size that best predicts it, on the pairs that the others find strong, and the largest
-is used, up to twice the size of those others. The graph is unchanged, and printing reports it.
+strongest correlations are often peculiar to a few studies, and would predict a new one badly.
+The fit then includes an imaginary study with no correlations, of size \verb{$shrinkage}. Each real
+study chooses the size that best predicts it, on the pairs that the others find strong, up to
+twice the size of those others. The largest is used. The graph is unchanged.
 }
 
 \section{Composition}{

@@ -24,7 +24,7 @@ std::vector<ggm::Panel> panels_from(const Rcpp::List& model) {
   std::vector<ggm::Panel> panels;
   panels.reserve(inputs.size());
   for (int k = 0; k < inputs.size(); ++k) {
-    const Rcpp::List panel = inputs[k];
+    const auto panel = Rcpp::as<Rcpp::List>(inputs[k]);
     const Rcpp::NumericMatrix root = panel["root"];
     panels.push_back({design_from(panel["design"], sizes[k]), glue::view(root),
                       vector_from(panel["sd"]), Rcpp::as<double>(panel["log_det"])});
@@ -65,7 +65,8 @@ auto with_fitted_model(const Rcpp::List& matrix, const Rcpp::List& inputs,
   }
   std::vector<ggm::Design> designs;
   designs.reserve(inputs.size());
-  for (int k = 0; k < inputs.size(); ++k) designs.push_back(design_from(inputs[k], sizes[k]));
+  for (int k = 0; k < inputs.size(); ++k)
+    designs.push_back(design_from(Rcpp::as<Rcpp::List>(inputs[k]), sizes[k]));
   return glue::to_r(compute(ggm::FittedModel{precision, cholesky.inverse(run), designs}));
 }
 

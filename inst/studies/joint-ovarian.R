@@ -28,7 +28,8 @@ results <- t(vapply(seq_along(cohorts), function(k) {
   c(
     joint = held_out_gain(joint, cohorts[[k]]), union = held_out_gain(union, cohorts[[k]]),
     unshrunk = held_out_gain(fit_graph(cohorts[-k], joint), cohorts[[k]]),
-    shrinkage = joint$shrinkage, joint_edges = nrow(joint$graph$edges), union_edges = nrow(union$graph$edges)
+    shrinkage = joint$shrinkage,
+    joint_edges = nrow(joint$graph$edges), union_edges = nrow(union$graph$edges)
   )
 }, numeric(6)))
 rownames(results) <- names(cohorts)

@@ -138,8 +138,8 @@ for (p in c(10, 100)) {
     frames <- function() panel_studies(p, 6, 300)$frames
     fitted <- function() combine_studies(frames())
     calls <- list(
-      "heterogeneity()" = ggmcombine::heterogeneity, "vcov()" = stats::vcov, "confint()" = stats::confint,
-      "leave_one_out()" = ggmcombine::leave_one_out,
+      "heterogeneity()" = ggmcombine::heterogeneity, "vcov()" = stats::vcov,
+      "confint()" = stats::confint, "leave_one_out()" = ggmcombine::leave_one_out,
       "bootstrap_edges(), 20 resamples" = function(fit) bootstrap_edges(fit, 20)
     )
     for (name in names(calls)) benchmark_case(paste0(name, ", p = ", p), fitted, calls[[name]])
