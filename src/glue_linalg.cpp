@@ -44,8 +44,7 @@ Rcpp::List cpp_run_lasso_kernels(const Rcpp::NumericMatrix& gram, const Rcpp::Nu
                                  const Rcpp::NumericVector& y, bool baseline) {
   const ggm::Kernels& kernel = baseline ? ggm::baseline_kernels() : ggm::kernels();
   const ggm::Index size = gram.ncol();
-  ggm::Matrix block = ggm::Matrix::Zero(size, size + 1);
-  block.leftCols(size) = glue::view(gram);
+  const ggm::Matrix block = glue::view(gram);
   const ggm::Vector bound = ggm::Vector::Constant(x.size(), 0.5);
   const ggm::Vector reciprocal = block.diagonal().cwiseInverse();
   ggm::Vector coefficients = ggm::Vector::Zero(size);
@@ -53,7 +52,7 @@ Rcpp::List cpp_run_lasso_kernels(const Rcpp::NumericMatrix& gram, const Rcpp::Nu
   const ggm::LassoBlock lasso{
       block.data(), bound.data(), reciprocal.data(), coefficients.data(), gradient.data(),
       size,         size};
-  kernel.lasso_pass(&lasso);
+  kernel.lasso_pass(&lasso, 1);
   std::vector<int> gaps(x.size());
   gaps.resize(kernel.find_gaps(5.0, bound.data(), x.begin(), y.begin(), x.size(), gaps.data()));
   ggm::Vector moved = glue::view(y);

@@ -149,12 +149,13 @@ template <typename Lanes>
 }
 
 template <typename Lanes>
-[[gnu::always_inline]] inline double lasso_pass(const LassoBlock* given) {
+[[gnu::always_inline]] inline double lasso_pass(const LassoBlock* given, Size jump) {
   const LassoBlock block = *given;
   double largest = 0;
   // Each slope is carried in a register, so that no step waits for the last one's stores.
   double slope = block.gradient[0];
-  for (Size k = 0; k < block.size; ++k) {
+  for (Size visit = 0, k = 0, next = 0; visit < block.size; ++visit, k = next) {
+    next = k + jump < block.size ? k + jump : k + jump - block.size;
     const double* column = block.gram + k * block.stride;
     const double old = block.coefficients[k];
     const double reach = block.bound[k] * block.reciprocal[k];
@@ -162,7 +163,7 @@ template <typename Lanes>
     const double most = slope * block.reciprocal[k] + reach;
     raise_to(step, -old);
     step = step < most ? step : most;
-    slope = block.gradient[k + 1] - step * column[k + 1];
+    slope = block.gradient[next] - step * column[next];
     block.coefficients[k] = old + step;
     raise_to(largest, __builtin_fabs(step) * column[k]);
     for (Size i = 0; i < block.stride; i += kWidth<Lanes>) {

@@ -17,7 +17,7 @@ struct LassoBlock {
   const double* bound;
   const double* reciprocal;  // Of the diagonal of gram.
   double* coefficients;
-  double* gradient;  // Padded like a column, with one entry more.
+  double* gradient;  // Padded like a column.
   std::ptrdiff_t size;
   std::ptrdiff_t stride;
 };
@@ -38,8 +38,9 @@ struct Kernels {
   void (*add_tile_product)(double factor, const double* a, const double* b, std::ptrdiff_t depth,
                            double* tile, std::ptrdiff_t stride);
 
-  // One pass of coordinate descent. Returns the largest step, in units of the gradient.
-  double (*lasso_pass)(const LassoBlock* block);
+  // One pass of coordinate descent, in jumps below the size and coprime to it. Returns the largest
+  // step, in units of the gradient.
+  double (*lasso_pass)(const LassoBlock* block, std::ptrdiff_t jump);
 
   // y += factor * (x - y), with negligible results set to zero. Returns the largest |x - y|.
   double (*move_towards)(double factor, const double* x, double* y, std::ptrdiff_t length);

@@ -1,6 +1,7 @@
 #include "core/select/lasso.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/linalg/cholesky.h"
@@ -15,6 +16,10 @@ constexpr int kPassesBetweenSteps = 20;
 constexpr int kLeastEntrants = 16;
 // Keeps the step finite on a singular support, where it then stops at the first change of sign.
 constexpr double kRidge = 1e-12;
+
+// A fixed order is far slower than a changing one when the variables share a factor. These primes
+// exceed any size, and so are coprime to it.
+constexpr std::array<int, 7> kJumps{100003, 200003, 350377, 514229, 746773, 999983, 1299709};
 
 template <typename Item>
 void grow(std::vector<Item>& items, Index size) {
@@ -31,7 +36,7 @@ void Lasso::resize(int size) {
   for (std::vector<double>* buffer : {&reciprocal_, &support_values_}) {
     buffer->resize(size);
   }
-  gradient_.resize(size + kLassoPadding + 1);
+  gradient_.resize(size + kLassoPadding);
   is_member_.resize(size);
 }
 
@@ -52,7 +57,7 @@ void Lasso::gather_block(const ConstMatrixRef& gram, const WorkingSet& set) {
   const int count = count_of(set.members);
   const int* members = set.members.data();
   stride_ = (count + kLassoPadding - 1) / kLassoPadding * kLassoPadding;
-  grow(block_, stride_ * count + 1);
+  grow(block_, stride_ * count);
   for (int k = 0; k < count; ++k) {
     const double* source = gram.col(members[k]).data();
     double* column = block_.data() + k * stride_;
@@ -103,7 +108,9 @@ void Lasso::descend(WorkingSet& set, double tolerance, const Runtime& runtime) {
                          count_of(set.members),
                          stride_};
   const auto lasso_pass = kernels().lasso_pass;
-  for (int pass = 1; pass <= kMaxPasses && lasso_pass(&block) > tolerance; ++pass) {
+  if (block.size == 0) return;
+  for (int pass = 1; pass <= kMaxPasses; ++pass) {
+    if (lasso_pass(&block, kJumps[pass % kJumps.size()] % block.size) <= tolerance) return;
     if (pass % kPassesBetweenSteps != 0) continue;
     runtime.check_interrupt();
     step_to_minimum_on_support(set, runtime);
