@@ -2,13 +2,6 @@ tuning_labels <- c(
   refit = "refitted EBIC", ebic = "EBIC", cv = "cross-validation", stars = "StARS"
 )
 
-default_ebic_gamma <- c(refit = 0.25, ebic = 0.5)
-
-# The default path ends at a score that trails the best by the cost of this many edges, and of this
-# share of the best graph's.
-hopeless_edges <- 20
-hopeless_share <- 0.25
-
 # list(fits, path, chosen). The default path ends once the score has clearly turned; a path that the
 # user gave is fitted whole.
 tune_path <- function(x, method, settings) {
@@ -47,24 +40,42 @@ default_lambdas <- function(x, penalty, settings) {
   largest * settings$lambda_min_ratio^seq(0, 1, length.out = settings$n_lambda)
 }
 
+# What an edge adds to the score. With p far above n the usual cost would admit more chance edges
+# than there are variables, so the default for refits is never below 2 log p + 1.
+path_edge_cost <- function(x, settings) {
+  size <- length(x$variables)
+  cost_at <- function(gamma) edge_penalty("ebic", x$n, size, gamma)
+  if (!is.null(settings$ebic_gamma)) {
+    return(cost_at(settings$ebic_gamma))
+  }
+  if (settings$tune == "ebic") cost_at(0.5) else max(cost_at(0.25), 2 * log(size) + 1)
+}
+
 tune_by_ebic <- function(x, method, penalty, lambda, settings, whole) {
-  gamma <- settings$ebic_gamma %||% default_ebic_gamma[[settings$tune]]
-  cost <- edge_penalty("ebic", x$n, length(x$variables), gamma)
+  cost <- path_edge_cost(x, settings)
   refitted_score <- refit_scorer(x, cost)
   penalised_score <- function(fit) x$n * fit$loss + cost * fit$parameters
   score_of <- if (settings$tune == "refit") refitted_score else penalised_score
+  # While the penalty is well above the noise, strong edges may follow a run of idle ones.
+  may_end <- !whole & x$n * (lambda / lambda[1L])^2 < 4 * cost
   score <- edges <- numeric()
   is_last <- function(fit) {
     score <<- c(score, if (fit$exists) score_of(fit) else Inf)
     edges <<- c(edges, nrow(fit$edges))
-    best <- which.min(score)
-    hopeless <- score[best] + cost * (hopeless_edges + hopeless_share * edges[best])
+    step <- length(score)
+    bar <- hopeless_score(score, edges, cost)
     # Shrinkage can lift a penalised score for a while, so the unshrunk one must trail as well.
-    !fit$exists || (!whole && score[length(score)] > hopeless &&
-      (is.null(fit$precision) || refitted_score(fit) > hopeless))
+    !fit$exists || (may_end[step] && score[step] > bar &&
+                      (is.null(fit$precision) || refitted_score(fit) > bar))
   }
   fits <- fit_path(x, method, penalty, lambda, is_last)
   list(fits = fits, score = score)
+}
+
+# A score that trails the best by the cost of many edges.
+hopeless_score <- function(score, edges, cost) {
+  best <- which.min(score)
+  score[best] + cost * min(20 + edges[best] / 4, 150)
 }
 
 # Scores fits in turn by the EBIC of their graph's maximum-likelihood fit. Where the graph has none,

@@ -41,7 +41,8 @@
 #'   default in the glasso package.
 #' @param tol A positive number: the largest optimality residual that counts as converged.
 #' @param ebic_gamma A number: EBIC charges `log(n) + 4 * ebic_gamma * log(p)` for an edge. `NULL`
-#'   means 0.25 for `"refit"` and 0.5 for `"ebic"`.
+#'   means 0.5 for `"ebic"`. For `"refit"` it means 0.25, or more where that is needed to charge
+#'   `2 * log(p) + 1`.
 #' @param n_lambda A whole number: the length of the default path.
 #' @param lambda_min_ratio A number: the default path's last penalty as a share of its first.
 #' @param folds A whole number: the folds of cross-validation.

@@ -39,7 +39,8 @@ name if it has names, where \code{Inf} forbids an edge.}
 \code{\link[=ggm_graph]{ggm_graph()}} takes, such as \code{~ a:b + c:d} or a two-column table of names.}
 
 \item{ebic_gamma}{A number: EBIC charges \code{log(n) + 4 * ebic_gamma * log(p)} for an edge. \code{NULL}
-means 0.25 for \code{"refit"} and 0.5 for \code{"ebic"}.}
+means 0.5 for \code{"ebic"}. For \code{"refit"} it means 0.25, or more where that is needed to charge
+\code{2 * log(p) + 1}.}
 
 \item{n_lambda}{A whole number: the length of the default path.}
 

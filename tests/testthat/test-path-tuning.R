@@ -48,6 +48,13 @@ test_that("ending the default path early keeps the best penalty", {
   }
 })
 
+test_that("a tight cluster's idle edges do not end the path before weaker true ones", {
+  set.seed(11)
+  x <- unname(cbind(rnorm(500) + matrix(rnorm(500 * 25, sd = 0.3), 500), chain_rows(500, 40)))
+  found <- adjacency_matrix(select_glasso(x)) != 0
+  expect_true(all(found[cbind(26:64, 27:65)]))
+})
+
 test_that("leave-one-out scores are held-out likelihoods", {
   set.seed(5)
   x <- chain_rows(12, 4)
