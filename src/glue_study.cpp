@@ -57,7 +57,8 @@ Rcpp::IntegerMatrix cpp_unobserved_pairs(int size, const Rcpp::List& variables,
                                          const Rcpp::List& gaps, const Rcpp::List& runtime) {
   std::vector<ggm::Coverage> studies(variables.size());
   for (int k = 0; k < ggm::count_of(studies); ++k) {
-    studies[k] = {glue::indices_from(variables[k]), glue::edges_from(gaps[k])};
+    studies[k] = {glue::indices_from(Rcpp::as<Rcpp::IntegerVector>(variables[k])),
+                  glue::edges_from(Rcpp::as<Rcpp::IntegerMatrix>(gaps[k]))};
   }
   return glue::to_r(ggm::uncovered_pairs(size, studies, glue::runtime_from(runtime)));
 }
