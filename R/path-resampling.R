@@ -75,7 +75,14 @@ stars_scheme <- function(x, settings) {
 # Among few variables, true edges make the first steps unstable as they enter, so the search goes on
 # past them. A nearly complete graph is stable only because it has nothing left to add.
 last_stable_step <- function(path, size, instability) {
-  max(which(path$score <= instability & path$edges <= max(choose(size, 2) / 2, size - 1)), 1L)
+  stable <- which(path$score <= instability & path$edges <= max(choose(size, 2) / 2, size - 1))
+  if (length(stable) == 0L) {
+    warn_ggm("unstable", c(
+      "StARS found no sparse graph that is stable, so it kept the largest penalty.",
+      i = "It suits a sparse graph on many variables. Use {.code tune = \"refit\"}."
+    ))
+  }
+  max(stable, 1L)
 }
 
 check_subset_size <- function(rows, x, tune) {

@@ -111,6 +111,15 @@ test_that("StARS looks past the instability of true edges as they enter", {
   }
 })
 
+test_that("StARS warns when no sparse graph is stable", {
+  set.seed(12)
+  x <- normal_rows(200, matrix(0.6, 3, 3) + diag(0.4, 3))
+  expect_warning(
+    select_glasso(x, c(0.2, 0.1), "stars", subsamples = 4),
+    class = "ggmcombine_warning_unstable"
+  )
+})
+
 test_that("resampling needs rows, and trivial studies need no tuning", {
   matrix_only <- study(cov = chain_covariance(4, 0), n = 50)
   expect_error(select_glasso(matrix_only, tune = "cv"), class = "ggmcombine_error_needs_rows")

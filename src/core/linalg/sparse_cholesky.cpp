@@ -180,8 +180,10 @@ void SparseCholesky::solve_rows(MatrixRef rows, const Runtime& runtime) {
 }
 
 Matrix SparseCholesky::inverse(const Runtime& runtime) {
-  Matrix whole = Matrix::Identity(count_of(order_), count_of(order_));
-  solve_rows(whole, runtime);
+  Matrix whole(count_of(order_), count_of(order_));
+  for_each_inverse_column(
+      [&](int node, const ConstVectorRef& column, int /*worker*/) { whole.col(node) = column; },
+      runtime);
   mirror_lower(whole);
   return whole;
 }

@@ -13,12 +13,12 @@ constexpr int kCachedSize = 700;
 constexpr int kSmallBatch = 8;
 constexpr int kLargeBatch = 32;
 
-// Copies the columns from `first` to `last` - 1 into the same rows of one column.
-void copy_to_rows(MatrixRef& covariance, int first, int last, int column) {
-  const double* source = &covariance(column, first);
-  double* rows = &covariance(first, column);
+// Copies the columns from `from` to `to` - 1 into the same rows of the node's column.
+void copy_to_rows(MatrixRef& covariance, int from, int to, int node) {
+  const double* source = &covariance(node, from);
+  double* rows = &covariance(from, node);
   const Index stride = covariance.outerStride();
-  for (int k = 0; k < last - first; ++k) rows[k] = source[k * stride];
+  for (int k = 0; k < to - from; ++k) rows[k] = source[k * stride];
 }
 
 double precision_entry(const NodeRegression& regression, int other) {
