@@ -77,8 +77,8 @@ cpp_inverse <- function(matrix, runtime) {
     .Call(`_ggmcombine_cpp_inverse`, matrix, runtime)
 }
 
-cpp_leading_rank <- function(correlation, runtime) {
-    .Call(`_ggmcombine_cpp_leading_rank`, correlation, runtime)
+cpp_leading_rank <- function(correlation, min_pivot, runtime) {
+    .Call(`_ggmcombine_cpp_leading_rank`, correlation, min_pivot, runtime)
 }
 
 cpp_run_lasso_kernels <- function(gram, x, y, baseline) {

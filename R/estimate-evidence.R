@@ -18,7 +18,7 @@ usable_controls <- function(study, correlation, pair, candidates) {
     candidates <- setdiff(candidates, study$unobserved[among[, 1L] & among[, 2L], ])
   }
   kept <- c(pair, utils::head(candidates, max(0, (study$n - 4) %/% 2)))
-  rank <- cpp_leading_rank(correlation[kept, kept], native_runtime())
+  rank <- cpp_leading_rank(correlation[kept, kept], singular_variance, native_runtime())
   kept[seq_len(rank)][-(1:2)]
 }
 

@@ -19,7 +19,7 @@ search_joint <- function(model, fixed, pairs, constraints, ebic_gamma) {
   start <- independence_start(model, fixed)
   if (is.null(ebic_gamma)) {
     allowed <- choose(size, 2) - nrow(constraints$forbid)
-    guess <- max(0.25, gamma_for_density(2 * size, allowed, size))
+    guess <- gamma_for_density(2 * size, allowed, size)
     start <- search(start, guess, sketch = TRUE)$precision %||% start
     ebic_gamma <- gamma_for_density(nrow(start$edges), allowed, size)
   }

@@ -82,7 +82,8 @@ posterior_draws <- function(x, graph = NULL, draws = 1000,
   matrices[c(edge_keys(cells, size), edge_keys(cells[, 2:1, drop = FALSE], size)), ] <-
     rbind(values, values)
   if (type == "covariance") {
-    for (k in seq_len(draws)) matrices[, k] <- chol2inv(chol(matrix(matrices[, k], size)))
+    runtime <- native_runtime()
+    for (k in seq_len(draws)) matrices[, k] <- cpp_inverse(matrix(matrices[, k], size), runtime)
   }
   structure(matrices, dim = c(size, size, draws), dimnames = list(x$variables, x$variables, NULL))
 }

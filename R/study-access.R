@@ -1,5 +1,7 @@
 # What the methods read from a study.
 
+singular_variance <- 1e-10
+
 study_correlation <- function(x) {
   x$correlation %||% cpp_moments(x$data, TRUE, native_runtime())$correlation
 }
@@ -43,9 +45,9 @@ require_inverse <- function(x, what, remedy = "Use select_glasso() or select_fin
 
 # For methods that need no inverse. With too few rows all columns are collinear, and only copies
 # are worth a warning.
-warn_collinear <- function(x) {
+warn_collinear <- function(x, unexplained = singular_variance) {
   invertible <- x$rows > length(x$variables) && !is.null(x$correlation)
-  collinear <- if (invertible) collinear_variables(x) else copied_variables(x)
+  collinear <- if (invertible) collinear_variables(x, unexplained) else copied_variables(x)
   if (length(collinear) > 0) {
     warn_ggm("collinear", c(
       "{.val {few(collinear)}} are collinear, so their edges are arbitrary.",
@@ -54,17 +56,18 @@ warn_collinear <- function(x) {
   }
 }
 
-# The first set of variables of which one is a linear combination of the others.
-collinear_variables <- function(x) {
+# The first set of variables of which one is a linear combination of the others, but for an
+# `unexplained` share of its variance.
+collinear_variables <- function(x, unexplained = singular_variance) {
   correlation <- study_correlation(x)
-  rank <- cpp_leading_rank(correlation, native_runtime())
+  rank <- cpp_leading_rank(correlation, unexplained, native_runtime())
   if (rank == length(x$variables)) {
     return(character())
   }
   leading <- seq_len(rank)
   inverse <- cpp_inverse(correlation[leading, leading, drop = FALSE], native_runtime())
   slopes <- inverse %*% correlation[leading, rank + 1L]
-  x$variables[c(which(abs(slopes) > 1e-5), rank + 1L)]
+  x$variables[c(which(abs(slopes) > sqrt(unexplained)), rank + 1L)]
 }
 
 copied_variables <- function(x) {

@@ -240,13 +240,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_leading_rank
-int cpp_leading_rank(const Rcpp::NumericMatrix& correlation, const Rcpp::List& runtime);
-RcppExport SEXP _ggmcombine_cpp_leading_rank(SEXP correlationSEXP, SEXP runtimeSEXP) {
+int cpp_leading_rank(const Rcpp::NumericMatrix& correlation, double min_pivot, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_leading_rank(SEXP correlationSEXP, SEXP min_pivotSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type correlation(correlationSEXP);
+    Rcpp::traits::input_parameter< double >::type min_pivot(min_pivotSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_leading_rank(correlation, runtime));
+    rcpp_result_gen = Rcpp::wrap(cpp_leading_rank(correlation, min_pivot, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -662,7 +663,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_edge_covariance", (DL_FUNC) &_ggmcombine_cpp_edge_covariance, 4},
     {"_ggmcombine_cpp_moments", (DL_FUNC) &_ggmcombine_cpp_moments, 3},
     {"_ggmcombine_cpp_inverse", (DL_FUNC) &_ggmcombine_cpp_inverse, 2},
-    {"_ggmcombine_cpp_leading_rank", (DL_FUNC) &_ggmcombine_cpp_leading_rank, 2},
+    {"_ggmcombine_cpp_leading_rank", (DL_FUNC) &_ggmcombine_cpp_leading_rank, 3},
     {"_ggmcombine_cpp_run_lasso_kernels", (DL_FUNC) &_ggmcombine_cpp_run_lasso_kernels, 4},
     {"_ggmcombine_cpp_run_kernels", (DL_FUNC) &_ggmcombine_cpp_run_kernels, 2},
     {"_ggmcombine_cpp_gap_moments", (DL_FUNC) &_ggmcombine_cpp_gap_moments, 3},

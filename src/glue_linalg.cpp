@@ -31,10 +31,10 @@ Rcpp::RObject cpp_inverse(const Rcpp::NumericMatrix& matrix, const Rcpp::List& r
 
 // How many leading variables of a correlation matrix are linearly independent.
 // [[Rcpp::export(rng = false)]]
-int cpp_leading_rank(const Rcpp::NumericMatrix& correlation, const Rcpp::List& runtime) {
+int cpp_leading_rank(const Rcpp::NumericMatrix& correlation, double min_pivot,
+                     const Rcpp::List& runtime) {
   ggm::Matrix factor = glue::view(correlation);
-  return static_cast<int>(
-      ggm::factor_leading(factor, glue::runtime_from(runtime), ggm::kSingularPivot));
+  return static_cast<int>(ggm::factor_leading(factor, glue::runtime_from(runtime), min_pivot));
 }
 
 // Runs the lasso's kernels of one set, for the tests: a pass from zero on a Gram matrix whose size

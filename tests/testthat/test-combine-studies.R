@@ -136,3 +136,14 @@ test_that("the default fit of five ovarian cohorts predicts the sixth better tha
   loss <- function(sigma) plain_joint_deviance(sigma, list(held_out), list(rep(1, ncol(held_out))))
   expect_lt(loss(sigma), loss(sigma * diag(nrow(sigma))))
 })
+
+test_that("a near copy is joined to its original, and a nearer one draws a warning", {
+  set.seed(12)
+  with_copy <- function(noise) {
+    lapply(simulate_studies(chain_covariance(4), list(1:4, 2:4), 200), function(frame) {
+      cbind(frame, copy = frame$x3 + noise * rnorm(200))
+    })
+  }
+  expect_true("copy x3" %in% edge_names(combine_studies(with_copy(3e-3))))
+  expect_warning(combine_studies(with_copy(1e-4)[1]), class = "ggmcombine_warning_collinear")
+})

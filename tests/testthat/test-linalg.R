@@ -48,6 +48,6 @@ test_that("the first dependent variable is found", {
   set.seed(3)
   x <- matrix(rnorm(200 * 90), 200)
   x[, 70] <- x[, 3] - x[, 50]
-  expect_identical(cpp_leading_rank(cor(x), native_runtime()), 69L)
+  expect_identical(cpp_leading_rank(cor(x), 1e-10, native_runtime()), 69L)
   expect_null(cpp_inverse(matrix(c(1, 2, 2, 1), 2), native_runtime()))
 })
