@@ -73,6 +73,10 @@ cpp_moments <- function(data, with_correlation, runtime) {
     .Call(`_ggmcombine_cpp_moments`, data, with_correlation, runtime)
 }
 
+cpp_edge_products <- function(columns, edges) {
+    .Call(`_ggmcombine_cpp_edge_products`, columns, edges)
+}
+
 cpp_inverse <- function(matrix, runtime) {
     .Call(`_ggmcombine_cpp_inverse`, matrix, runtime)
 }
@@ -119,10 +123,6 @@ cpp_glasso_rows <- function(data, penalty, lambda, tolerance, limit, runtime) {
 
 cpp_neighbourhood_path <- function(correlation, penalty, lambdas, tolerance, both, is_last, runtime) {
     .Call(`_ggmcombine_cpp_neighbourhood_path`, correlation, penalty, lambdas, tolerance, both, is_last, runtime)
-}
-
-cpp_edge_products <- function(columns, edges) {
-    .Call(`_ggmcombine_cpp_edge_products`, columns, edges)
 }
 
 cpp_posterior_mean <- function(correlation, n, graph, runtime) {

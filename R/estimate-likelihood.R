@@ -70,10 +70,7 @@ study_correlations_on <- function(x, edges) {
   if (!is.null(x$correlation)) {
     return(x$correlation[edges])
   }
-  columns <- cpp_standardized_columns(x$data, native_runtime())
-  vapply(seq_len(nrow(edges)), function(k) {
-    sum(columns[, edges[k, 1L]] * columns[, edges[k, 2L]])
-  }, 0)
+  cpp_edge_products(cpp_standardized_columns(x$data, native_runtime()), edges)
 }
 
 study_log_det <- function(x) {

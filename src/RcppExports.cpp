@@ -228,6 +228,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_edge_products
+Rcpp::NumericVector cpp_edge_products(const Rcpp::NumericMatrix& columns, const Rcpp::IntegerMatrix& edges);
+RcppExport SEXP _ggmcombine_cpp_edge_products(SEXP columnsSEXP, SEXP edgesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type edges(edgesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_edge_products(columns, edges));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_inverse
 Rcpp::RObject cpp_inverse(const Rcpp::NumericMatrix& matrix, const Rcpp::List& runtime);
 RcppExport SEXP _ggmcombine_cpp_inverse(SEXP matrixSEXP, SEXP runtimeSEXP) {
@@ -376,17 +387,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::RObject& >::type is_last(is_lastSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_neighbourhood_path(correlation, penalty, lambdas, tolerance, both, is_last, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_edge_products
-Rcpp::NumericVector cpp_edge_products(const Rcpp::NumericMatrix& columns, const Rcpp::IntegerMatrix& edges);
-RcppExport SEXP _ggmcombine_cpp_edge_products(SEXP columnsSEXP, SEXP edgesSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type edges(edgesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_edge_products(columns, edges));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -662,6 +662,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_edge_variances", (DL_FUNC) &_ggmcombine_cpp_edge_variances, 4},
     {"_ggmcombine_cpp_edge_covariance", (DL_FUNC) &_ggmcombine_cpp_edge_covariance, 4},
     {"_ggmcombine_cpp_moments", (DL_FUNC) &_ggmcombine_cpp_moments, 3},
+    {"_ggmcombine_cpp_edge_products", (DL_FUNC) &_ggmcombine_cpp_edge_products, 2},
     {"_ggmcombine_cpp_inverse", (DL_FUNC) &_ggmcombine_cpp_inverse, 2},
     {"_ggmcombine_cpp_leading_rank", (DL_FUNC) &_ggmcombine_cpp_leading_rank, 3},
     {"_ggmcombine_cpp_run_lasso_kernels", (DL_FUNC) &_ggmcombine_cpp_run_lasso_kernels, 4},
@@ -674,7 +675,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_glasso_path", (DL_FUNC) &_ggmcombine_cpp_glasso_path, 7},
     {"_ggmcombine_cpp_glasso_rows", (DL_FUNC) &_ggmcombine_cpp_glasso_rows, 6},
     {"_ggmcombine_cpp_neighbourhood_path", (DL_FUNC) &_ggmcombine_cpp_neighbourhood_path, 7},
-    {"_ggmcombine_cpp_edge_products", (DL_FUNC) &_ggmcombine_cpp_edge_products, 2},
     {"_ggmcombine_cpp_posterior_mean", (DL_FUNC) &_ggmcombine_cpp_posterior_mean, 4},
     {"_ggmcombine_cpp_posterior_draws", (DL_FUNC) &_ggmcombine_cpp_posterior_draws, 5},
     {"_ggmcombine_cpp_stepwise", (DL_FUNC) &_ggmcombine_cpp_stepwise, 8},

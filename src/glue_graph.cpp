@@ -1,7 +1,7 @@
 #include "core/graph/chordal.h"
+#include "core/graph/chordal_sandwich.h"
 #include "core/graph/margins.h"
 #include "core/graph/prime_pieces.h"
-#include "core/graph/sandwich.h"
 #include "core/graph/triangulation.h"
 #include "glue_convert.h"
 

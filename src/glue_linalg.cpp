@@ -19,6 +19,12 @@ Rcpp::List cpp_moments(const Rcpp::NumericMatrix& data, bool with_correlation,
                             Rcpp::Named("correlation") = correlation);
 }
 
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_edge_products(const Rcpp::NumericMatrix& columns,
+                                      const Rcpp::IntegerMatrix& edges) {
+  return glue::to_r(ggm::column_products(glue::view(columns), glue::edges_from(edges)));
+}
+
 // The inverse of a positive definite matrix, or NULL for any other.
 // [[Rcpp::export(rng = false)]]
 Rcpp::RObject cpp_inverse(const Rcpp::NumericMatrix& matrix, const Rcpp::List& runtime) {

@@ -1,7 +1,6 @@
 #include <numeric>
 
 #include "core/linalg/correlation.h"
-#include "core/linalg/kernels.h"
 #include "core/select/glasso.h"
 #include "core/select/linkage.h"
 #include "core/select/neighbourhood.h"
@@ -107,17 +106,4 @@ Rcpp::List cpp_neighbourhood_path(const Rcpp::NumericMatrix& correlation, const 
   ggm::follow_neighbourhood_path(glue::view(correlation), weights_from(penalty), lambdas,
                                  {rule, tolerance}, run, collect_into(fits, is_last));
   return fits;
-}
-
-// The dot product of the two columns that each edge joins.
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector cpp_edge_products(const Rcpp::NumericMatrix& columns,
-                                      const Rcpp::IntegerMatrix& edges) {
-  const auto x = glue::view(columns);
-  Rcpp::NumericVector products(edges.nrow());
-  int k = 0;
-  for (const ggm::Edge edge : glue::edges_from(edges)) {
-    products[k++] = ggm::kernels().dot(x.col(edge.from).data(), x.col(edge.to).data(), x.rows());
-  }
-  return products;
 }

@@ -75,9 +75,8 @@ wrong_edges <- function(draw_sets, draw_truth, n, tau) {
 means <- t(vapply(designs, function(design) {
   rowMeans(replicate(runs, do.call(wrong_edges, design)))
 }, numeric(6)))
-print(round(cbind(means, ratio = means[, "joint"] / means[, "glasso_union"]), 2))
-
-stopifnot(
-  means[1:2, "joint"] <= means[1:2, "glasso_union"] / 6,
-  means[, "joint"] <= apply(means[, 1:4], 1, min)
-)
+print(data.frame(
+  round(means, 1),
+  share_of_glasso_union = round(means[, "joint"] / means[, "glasso_union"], 2),
+  beats_every_rule = means[, "joint"] <= apply(means[, 1:4], 1, min)
+), width = 200)

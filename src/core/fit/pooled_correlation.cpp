@@ -17,6 +17,7 @@ double pool_correlations(const std::vector<Panel>& panels, MatrixRef pooled,
     add_product(panel.design.size, transposed(panel.root), as_is(panel.root), weighted, runtime,
                 Part::kLower);
     for (int j = 0; j < count_of(variables); ++j) {
+      runtime.check_interrupt();
       for (int i = 0; i < j; ++i) pooled(variables[i], variables[j]) += panel.design.size;
       for (int i = j + 1; i < count_of(variables); ++i)
         pooled(variables[i], variables[j]) += weighted(i, j);

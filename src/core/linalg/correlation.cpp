@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/linalg/kernels.h"
 #include "core/linalg/product.h"
 
 namespace ggm {
@@ -28,6 +29,16 @@ void correlate(const ConstMatrixRef& columns, MatrixRef correlation, const Runti
   add_product(1.0, transposed(columns), as_is(columns), correlation, runtime, Part::kLower);
   mirror_lower(correlation);
   correlation.diagonal().setOnes();
+}
+
+Vector column_products(const ConstMatrixRef& columns, const std::vector<Edge>& pairs) {
+  const auto dot = kernels().dot;
+  Vector products(count_of(pairs));
+  for (int k = 0; k < count_of(pairs); ++k) {
+    products[k] =
+        dot(columns.col(pairs[k].from).data(), columns.col(pairs[k].to).data(), columns.rows());
+  }
+  return products;
 }
 
 }  // namespace ggm

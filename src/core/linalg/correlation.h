@@ -17,4 +17,7 @@ Standardized standardize(const ConstMatrixRef& data, const Runtime& runtime);
 // Fills `correlation` from standardized columns: exactly symmetric, with a unit diagonal.
 void correlate(const ConstMatrixRef& columns, MatrixRef correlation, const Runtime& runtime);
 
+// The dot product of the two columns that each pair joins.
+Vector column_products(const ConstMatrixRef& columns, const std::vector<Edge>& pairs);
+
 }  // namespace ggm

@@ -1,6 +1,6 @@
 // Every minimal triangulation comes from some order of elimination, so a search over the orders
 // that add no forbidden edge is complete. Each prime piece of the forced graph is searched alone.
-#include "core/graph/sandwich.h"
+#include "core/graph/chordal_sandwich.h"
 
 #include <algorithm>
 #include <unordered_set>
