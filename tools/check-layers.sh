@@ -5,9 +5,9 @@ layers=(runtime linalg graph fit select)
 
 includes() { grep -rnE '^\s*#\s*include' "$@" || true; }
 
-# A core file may include the standard library, Eigen, and the core's folders so far.
+# A core file may include the standard library, Linux's advice on pages, Eigen, and the core's folders so far.
 breaches() {
-  local allowed='<[a-z_]+>|<(unsupported/)?Eigen/\w+>' layer
+  local allowed='<[a-z_]+>|<sys/mman\.h>|<(unsupported/)?Eigen/\w+>' layer
   for layer in "${layers[@]}"; do
     allowed+="|\"core/$layer/\w+\.h\""
     includes "src/core/$layer" | grep -vE "include ($allowed)" || true

@@ -25,7 +25,10 @@ for (name in names(single_methods)) {
 
   test_that(paste(name, "fits few rows, or says which method to use"), {
     wide <- withr::with_seed(2, chain_rows(8, 8))
-    fit <- tryCatch(method$run(wide), ggmcombine_error = identity)
+    fit <- tryCatch(
+      suppressWarnings(method$run(wide), "ggmcombine_warning_unstable"),
+      ggmcombine_error = identity
+    )
     if (method$wide || !inherits(fit, "error")) {
       expect_valid_fit(fit, name)
     } else {

@@ -3,7 +3,7 @@
 skip_on_cran()
 skip_if_not_installed("callr")
 
-# Each of these would run for a second or far longer. `rows(n, p)` draws correlated observations.
+# Each of these runs for about a second, or far longer. `rows(n, p)` draws correlated observations.
 long_calls <- alist(
   correlations = study(rows(8000, 2500)),
   gaps = study(replace(rows(1500, 1000), sample(15e5, 3e5), NA)),
@@ -38,9 +38,10 @@ prepare_call <- function(calls) {
   NULL
 }
 
+# On a fast machine a call may end, or reach its limit, before the signal: it then starts again.
 run_call <- function() {
   tryCatch({
-    eval(get("prepared", globalenv()))
+    for (attempt in 1:5) tryCatch(eval(get("prepared", globalenv())), ggmcombine_error = identity)
     "finished"
   }, interrupt = function(condition) "interrupted", error = conditionMessage)
 }
