@@ -15,10 +15,10 @@ constexpr int kLargeBatch = 32;
 
 // Copies the columns from `from` to `to` - 1 into the same rows of the node's column.
 void copy_to_rows(MatrixRef& covariance, int from, int to, int node) {
-  const double* source = &covariance(node, from);
-  double* rows = &covariance(from, node);
   const Index stride = covariance.outerStride();
-  for (int k = 0; k < to - from; ++k) rows[k] = source[k * stride];
+  const double* source = covariance.data() + node;
+  double* rows = covariance.col(node).data();
+  for (int k = from; k < to; ++k) rows[k] = source[k * stride];
 }
 
 double precision_entry(const NodeRegression& regression, int other) {
