@@ -68,6 +68,8 @@ measure_case <- function(case, unavailable) {
   input <- case$input()
   ours <- in_new_process(time_ours, case$ours, input)
   theirs <- lapply(peers, function(peer) in_new_process(time_peer, peer, input))
+  # Reading a peer's answer may need its methods.
+  for (peer in peers) loadNamespace(names(minimum_versions(peer$package)))
   faults <- c(
     if (!is.null(case$check)) fault("WRONG", case$check(ours$answer, input)),
     unlist(Map(function(peer, timing) {

@@ -141,7 +141,7 @@ neighbourhood_case <- function(name, rows, ratio) {
       "huge (>= 2.0.0)",
       run = function(input) run_huge(input$rows, input, "mb"),
       agree = function(ours, theirs, input) {
-        same_edge_counts(ours$path$edges, vapply(theirs$path, sum, 0) / 2)
+        same_edge_counts(ours$path$edges, vapply(theirs$path, Matrix::nnzero, 0) / 2)
       }
     )),
     target = 5, note = residual_note
