@@ -40,10 +40,13 @@ likelihood_ratio_moments <- function(model, cells) {
   own <- mapply(wishart_factors, model$sizes, model$sizes - 1, cells$widths)
   pair_sizes <- if (cells$pairs > 0) rowsum(model$sizes[cells$study], cells$pair)
   pooled_size <- 1 / mean(1 / (pair_sizes %||% sum(model$sizes)))
-  pooled <- wishart_factors(
-    pooled_size, pooled_size - sum(counts) / pooled_count,
-    stats::weighted.mean(cells$widths, counts)
-  )
+  reports <- sum(counts) / pooled_count
+  width <- stats::weighted.mean(cells$widths, counts)
+  pooled <- wishart_factors(pooled_size, pooled_size - reports, width)
+  # Free scales also follow the error of the shared matrix, which takes away a little more.
+  if (model$scale == "study") {
+    pooled <- pooled + (reports - 1) / pooled_size * stats::weighted.mean(own[1L, ], counts)
+  }
   df <- sum(counts) - pooled_count
   pooled_parts <- pooled_count * counts / sum(counts)
   list(
