@@ -12,7 +12,7 @@ edge_votes <- function(inputs) {
   keys <- Map(function(graph, place) {
     from <- place[graph$edges[, 1L]]
     to <- place[graph$edges[, 2L]]
-    edge_keys(cbind(pmin.int(from, to), pmax.int(from, to)), length(nodes))
+    edge_keys(oriented_pairs(from, to), length(nodes))
   }, graphs, places)
   distinct <- sort(unique(unlist(keys, use.names = FALSE)))
   edges <- edges_from_keys(distinct, length(nodes))
@@ -48,7 +48,7 @@ was_measured <- function(input, edges, nodes) {
     return(rep_len(TRUE, nrow(edges)))
   }
   ends <- matrix(match(nodes[edges], studies_variables(input$studies)), ncol = 2L)
-  ends <- cbind(pmin.int(ends[, 1L], ends[, 2L]), pmax.int(ends[, 1L], ends[, 2L]))
+  ends <- oriented_pairs(ends[, 1L], ends[, 2L])
   studies_pair_sizes(input$studies, ends) > 0
 }
 

@@ -39,7 +39,7 @@ anova.ggm_estimate <- function(object, ...) {
 fit_observed_pairs <- function(x) {
   size <- length(x$graph$nodes)
   check_size(size, pair_table_limit, "The graph of all pairs", "Give a second, larger graph's fit.")
-  graph <- new_graph(x$graph$nodes, setdiff_edges(all_edges(size), unobserved_pairs(x), size))
+  graph <- new_graph(x$graph$nodes, all_edges_except(unobserved_pairs(x), size))
   if (!is_combination(x)) {
     return(fit_graph(x$studies[[1L]], graph))
   }

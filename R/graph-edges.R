@@ -8,6 +8,11 @@ edge_keys <- function(edges, size) {
   (edges[, 1L] - 1) * size + edges[, 2L]
 }
 
+# One row for each pair, in the order given, with its smaller position first.
+oriented_pairs <- function(from, to) {
+  cbind(pmin.int(from, to), pmax.int(from, to))
+}
+
 # From positions in any order, with repeats.
 tidy_edges <- function(from, to, size) {
   edges_from_keys(sort(unique((pmin(from, to) - 1) * size + pmax(from, to))), size)
@@ -36,6 +41,11 @@ union_edges <- function(edges, others, size) {
 
 setdiff_edges <- function(edges, others, size) {
   edges[!edges_in(edges, others, size), , drop = FALSE]
+}
+
+all_edges_except <- function(edges, size) {
+  pairs <- all_edges(size)
+  if (nrow(edges) == 0L) pairs else setdiff_edges(pairs, edges, size)
 }
 
 # The edges of `graph` that join two of `nodes`, by position in `nodes`.

@@ -9,7 +9,7 @@ likelihood_ratio_test <- function(model) {
   if (anyNA(vapply(model$panels, `[[`, 0, "log_det")) || size > likelihood_test_limit) {
     return(NULL)
   }
-  observed <- setdiff_edges(all_edges(size), studies_unobserved(model$studies), size)
+  observed <- all_edges_except(studies_unobserved(model$studies), size)
   fit <- if (size + nrow(observed) <= likelihood_test_limit) fit_joint(model, observed)
   if (is.null(fit)) {
     return(NULL)

@@ -37,7 +37,7 @@ gamma_for_density <- function(edges, pairs, size) {
 select_jointly <- function(model, constraints, ebic_gamma) {
   size <- length(model$variables)
   pairs <- if (size <= every_pair_limit) {
-    setdiff_edges(all_edges(size), constraints$forbid, size)
+    all_edges_except(constraints$forbid, size)
   } else {
     screened_pairs(model, constraints$forbid)
   }

@@ -21,11 +21,6 @@ check_collinearity <- function(x, what) {
   if (x$rows > length(x$variables)) require_inverse(x, what) else warn_collinear(x)
 }
 
-allowed_edges <- function(constraints, size) {
-  edges <- all_edges(size)
-  if (length(constraints$forbid) == 0L) edges else setdiff_edges(edges, constraints$forbid, size)
-}
-
 count_free_pairs <- function(constraints, size) {
   choose(size, 2) - nrow(constraints$force) - nrow(constraints$forbid)
 }
@@ -43,7 +38,7 @@ check_search_size <- function(x, constraints, limits, what, remedy) {
 require_largest_fit <- function(x, constraints, what, remedy) {
   size <- length(x$variables)
   may_fit_anyway <- x$rows <= size && length(constraints$forbid) > 0L
-  if (!may_fit_anyway || try_fit_study(x, allowed_edges(constraints, size))$status != "converged") {
-    require_inverse(x, what, remedy)
-  }
+  fits <- may_fit_anyway &&
+    try_fit_study(x, all_edges_except(constraints$forbid, size))$status == "converged"
+  if (!fits) require_inverse(x, what, remedy)
 }

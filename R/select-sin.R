@@ -31,7 +31,7 @@ select_sin <- function(x, alpha = 0.05, adjust = c("holm", "sidak"), force = NUL
   size <- length(x$variables)
   check_sin_size(x, size)
   constraints <- edge_constraints(x$variables, force, forbid, x$unobserved)
-  tested <- allowed_edges(list(forbid = rbind(constraints$force, constraints$forbid)), size)
+  tested <- all_edges_except(rbind(constraints$force, constraints$forbid), size)
   precision <- cpp_inverse(study_correlation(x), native_runtime())
   adjusted <- cpp_sin_p_values(precision, x$n, tested, adjust == "holm")
   p_values <- matrix(NA_real_, size, size, dimnames = list(x$variables, x$variables))

@@ -79,7 +79,7 @@ repeater <- function(fit, redo) {
         from <- ends[again$graph$edges[, 1L]]
         to <- ends[again$graph$edges[, 2L]]
         list(
-          keys = edge_keys(cbind(pmin(from, to), pmax(from, to)), length(fit$graph$nodes)),
+          keys = edge_keys(oriented_pairs(from, to), length(fit$graph$nodes)),
           values = edge_partial_correlations(again$precision)
         )
       },

@@ -28,8 +28,7 @@ own_pair_sizes <- function(x, variables, edges) {
   to <- position[edges[, 2L]]
   seen <- which(!is.na(from + to))
   sizes <- numeric(nrow(edges))
-  own <- cbind(pmin.int(from[seen], to[seen]), pmax.int(from[seen], to[seen]))
-  sizes[seen] <- study_pair_sizes(x, own)
+  sizes[seen] <- study_pair_sizes(x, oriented_pairs(from[seen], to[seen]))
   sizes
 }
 
