@@ -43,12 +43,15 @@ int cpp_leading_rank(const Rcpp::NumericMatrix& correlation, double min_pivot,
   return static_cast<int>(ggm::factor_leading(factor, glue::runtime_from(runtime), min_pivot));
 }
 
+// [[Rcpp::export(rng = false)]]
+int cpp_kernel_set_count() { return ggm::kernel_set_count(); }
+
 // Runs the lasso's kernels of one set, for the tests: a pass from zero on a Gram matrix whose size
 // is a multiple of kLassoPadding, and the other two on x and y.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_run_lasso_kernels(const Rcpp::NumericMatrix& gram, const Rcpp::NumericVector& x,
-                                 const Rcpp::NumericVector& y, bool baseline) {
-  const ggm::Kernels& kernel = baseline ? ggm::baseline_kernels() : ggm::kernels();
+                                 const Rcpp::NumericVector& y, int set) {
+  const ggm::Kernels& kernel = ggm::kernel_set(set - 1);
   const ggm::Index size = gram.ncol();
   const ggm::Matrix block = glue::view(gram);
   const ggm::Vector bound = ggm::Vector::Constant(x.size(), 0.5);
@@ -69,10 +72,10 @@ Rcpp::List cpp_run_lasso_kernels(const Rcpp::NumericMatrix& gram, const Rcpp::Nu
                             Rcpp::Named("largest") = largest);
 }
 
-// Runs the dense kernels of one set on a matrix of at least 8 rows and 14 columns, for the tests.
+// Runs the dense kernels of one set on a matrix of at least 8 rows and 22 columns, for the tests.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_run_kernels(const Rcpp::NumericMatrix& input, bool baseline) {
-  const ggm::Kernels& kernel = baseline ? ggm::baseline_kernels() : ggm::kernels();
+Rcpp::List cpp_run_kernels(const Rcpp::NumericMatrix& input, int set) {
+  const ggm::Kernels& kernel = ggm::kernel_set(set - 1);
   const auto x = glue::view(input);
   const ggm::Index length = x.rows();
   ggm::Vector scaled = x.col(1);

@@ -1,19 +1,20 @@
-test_that("both sets of vector kernels agree with R at every length", {
+test_that("every set of vector kernels agrees with R at every length", {
   set.seed(1)
-  for (length in c(8:45, 131)) {
-    x <- matrix(rnorm(length * 14), length)
+  for (length in c(8:70, 127, 131)) {
+    x <- matrix(rnorm(length * 22), length)
     expected <- list(
       dot = sum(x[, 1] * x[, 2]),
       add_scaled = x[, 2] + 0.5 * x[, 1],
       add_columns = drop(x[, 1] + x[, c(5, 2, 3)] %*% x[1:3, 1]),
-      add_tile_product = 1 + 2 * crossprod(x[, 1:8], x[, 9:14])
+      add_tile_product = 1 + 2 * crossprod(x[, 1:16], x[, 17:22])
     )
-    expect_equal(cpp_run_kernels(x, baseline = TRUE), expected, tolerance = 1e-12)
-    expect_equal(cpp_run_kernels(x, baseline = FALSE), expected, tolerance = 1e-12)
+    for (set in seq_len(cpp_kernel_set_count())) {
+      expect_equal(cpp_run_kernels(x, set), expected, tolerance = 1e-12)
+    }
   }
 })
 
-test_that("both sets of lasso kernels agree with R at every length", {
+test_that("every set of lasso kernels agrees with R at every length", {
   set.seed(4)
   for (length in c(9:40, 131)) {
     gram <- crossprod(matrix(rnorm(160), 20)) / 20
@@ -28,8 +29,9 @@ test_that("both sets of lasso kernels agree with R at every length", {
       coefficients = beta, gaps = which(abs(x - y) >= 2.5), moved = y + 1.5 * (x - y),
       largest = max(abs(x - y))
     )
-    expect_equal(cpp_run_lasso_kernels(gram, x, y, baseline = TRUE), expected, tolerance = 1e-12)
-    expect_equal(cpp_run_lasso_kernels(gram, x, y, baseline = FALSE), expected, tolerance = 1e-12)
+    for (set in seq_len(cpp_kernel_set_count())) {
+      expect_equal(cpp_run_lasso_kernels(gram, x, y, set), expected, tolerance = 1e-12)
+    }
   }
 })
 

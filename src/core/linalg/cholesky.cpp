@@ -21,7 +21,7 @@ constexpr std::array<int, kSmall> kLeadingColumns = [] {
 }();
 
 // A whole number of tiles either way.
-Index first_half(Index size) { return (size / 2 + 23) / 24 * 24; }
+Index first_half(Index size) { return (size / 2 + 24) / 48 * 48; }
 
 // Subtracts from column j of the target its earlier columns, weighted by row j of the factor.
 void eliminate_earlier(const double* factor_row, Index factor_stride, Index j, double* target,

@@ -1,17 +1,22 @@
-// No Eigen here: an inline function compiled for AVX2 could be linked into baseline code.
+// No Eigen here: an inline function compiled for wider vectors could be linked into baseline code.
 #include "core/linalg/kernels.h"
 
 #include <cstring>
+#include <type_traits>
 
 // Windows compilers do not align the stack for 32-byte vectors.
 #if defined(__x86_64__) && !defined(_WIN32)
-#define GGM_HAS_AVX2_KERNELS
+#define GGM_HAS_WIDE_KERNELS
 #endif
 
 namespace ggm {
 namespace {
 
 using Size = std::ptrdiff_t;
+
+using TwoLanes [[gnu::vector_size(16)]] = double;
+using FourLanes [[gnu::vector_size(32)]] = double;
+using EightLanes [[gnu::vector_size(64)]] = double;
 
 template <typename Lanes>
 [[gnu::always_inline]] inline void load(Lanes& lanes, const double* source) {
@@ -25,6 +30,11 @@ template <typename Lanes>
 
 template <typename Lanes>
 constexpr Size kWidth = sizeof(Lanes) / sizeof(double);
+
+// What finishes the entries that whole vectors leave over.
+template <typename Lanes>
+using Narrower = std::conditional_t<kWidth<Lanes> == 8, FourLanes,
+                                    std::conditional_t<kWidth<Lanes> == 4, TwoLanes, double>>;
 
 template <typename Lanes>
 [[gnu::always_inline]] inline double dot(const double* x, const double* y, Size length) {
@@ -48,7 +58,7 @@ template <typename Lanes>
     lanes += a * b;
   }
   double total = 0;
-#pragma GCC unroll 4
+#pragma GCC unroll 8
   for (Size lane = 0; lane < width; ++lane) total += lanes[lane];
   for (; i < length; ++i) total += x[i] * y[i];
   return total;
@@ -81,13 +91,23 @@ template <typename Lanes, Size Parts>
 }
 
 template <typename Lanes>
+[[gnu::always_inline]] inline void add_last_rows(const double* matrix, Size stride,
+                                                 const int* columns, const double* weights,
+                                                 Size count, double* y, Size length, Size i) {
+  i = add_column_runs<Lanes, 1>(matrix, stride, columns, weights, count, y, length, i);
+  if constexpr (kWidth<Lanes> > 1) {
+    add_last_rows<Narrower<Lanes>>(matrix, stride, columns, weights, count, y, length, i);
+  }
+}
+
+template <typename Lanes>
 [[gnu::always_inline]] inline void add_columns(const double* matrix, Size stride,
                                                const int* columns, const double* weights,
                                                Size count, double* y, Size length) {
   Size i = add_column_runs<Lanes, 8>(matrix, stride, columns, weights, count, y, length, 0);
+  i = add_column_runs<Lanes, 4>(matrix, stride, columns, weights, count, y, length, i);
   i = add_column_runs<Lanes, 2>(matrix, stride, columns, weights, count, y, length, i);
-  i = add_column_runs<Lanes, 1>(matrix, stride, columns, weights, count, y, length, i);
-  add_column_runs<double, 1>(matrix, stride, columns, weights, count, y, length, i);
+  add_last_rows<Lanes>(matrix, stride, columns, weights, count, y, length, i);
 }
 
 template <typename Lanes>
@@ -143,7 +163,7 @@ template <typename Lanes>
 [[gnu::always_inline]] inline double largest_lane(const Lanes& lanes) {
   double values[kWidth<Lanes>];
   store(lanes, values);
-#pragma GCC unroll 4
+#pragma GCC unroll 8
   for (Size lane = 1; lane < kWidth<Lanes>; ++lane) raise_to(values[0], values[lane]);
   return values[0];
 }
@@ -239,7 +259,7 @@ template <typename Lanes>
 }
 
 struct Baseline {
-  using Lanes [[gnu::vector_size(16)]] = double;
+  using Lanes = TwoLanes;
 
   template <auto Body, typename... Arguments>
   static auto run(Arguments... arguments) -> decltype(Body(arguments...)) {
@@ -247,12 +267,22 @@ struct Baseline {
   }
 };
 
-#ifdef GGM_HAS_AVX2_KERNELS
+#ifdef GGM_HAS_WIDE_KERNELS
 struct Avx2 {
-  using Lanes [[gnu::vector_size(32)]] = double;
+  using Lanes = FourLanes;
 
   template <auto Body, typename... Arguments>
   [[gnu::target("avx2,fma")]] static auto run(Arguments... arguments)
+      -> decltype(Body(arguments...)) {
+    return Body(arguments...);
+  }
+};
+
+struct Avx512 {
+  using Lanes = EightLanes;
+
+  template <auto Body, typename... Arguments>
+  [[gnu::target("avx512f,avx512dq,avx512vl,fma")]] static auto run(Arguments... arguments)
       -> decltype(Body(arguments...)) {
     return Body(arguments...);
   }
@@ -269,14 +299,25 @@ constexpr Kernels kCompiledFor = {
 
 }  // namespace
 
-const Kernels& baseline_kernels() { return kCompiledFor<Baseline>; }
+int kernel_set_count() {
+#ifdef GGM_HAS_WIDE_KERNELS
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return 1;
+  return __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") ? 3 : 2;
+#else
+  return 1;
+#endif
+}
+
+const Kernels& kernel_set([[maybe_unused]] int index) {
+#ifdef GGM_HAS_WIDE_KERNELS
+  if (index > 0) return index == 1 ? kCompiledFor<Avx2> : kCompiledFor<Avx512>;
+#endif
+  return kCompiledFor<Baseline>;
+}
 
 const Kernels& kernels() {
-#ifdef GGM_HAS_AVX2_KERNELS
-  static const bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-  if (has_avx2) return kCompiledFor<Avx2>;
-#endif
-  return baseline_kernels();
+  static const Kernels& fastest = kernel_set(kernel_set_count() - 1);
+  return fastest;
 }
 
 }  // namespace ggm

@@ -1,15 +1,15 @@
-// The vector kernels. Each is written once and compiled for the baseline and for AVX2 with FMA.
+// The vector kernels. Each is written once and compiled for the baseline, AVX2 and AVX-512.
 #pragma once
 
 #include <cstddef>
 
 namespace ggm {
 
-inline constexpr std::ptrdiff_t kTileRows = 8;
+inline constexpr std::ptrdiff_t kTileRows = 16;
 inline constexpr std::ptrdiff_t kTileColumns = 6;
 
 // The columns of a lasso's Gram matrix are padded to a multiple of this.
-inline constexpr std::ptrdiff_t kLassoPadding = 4;
+inline constexpr std::ptrdiff_t kLassoPadding = 8;
 
 // Minimise b' gram b / 2 - target' b + sum(bound |b|), where gradient = target - gram b.
 struct LassoBlock {
@@ -53,7 +53,8 @@ struct Kernels {
 // The fastest set that this processor runs.
 const Kernels& kernels();
 
-// The set that every processor runs.
-const Kernels& baseline_kernels();
+// The sets that it runs, from the baseline up.
+int kernel_set_count();
+const Kernels& kernel_set(int index);
 
 }  // namespace ggm

@@ -2,15 +2,14 @@
 
 #include <algorithm>
 #include <exception>
-#include <future>
 #include <utility>
-#include <vector>
 
 namespace ggm {
 namespace {
 
 constexpr std::chrono::milliseconds kPollInterval{50};
 constexpr double kFlopsWorthAThread = 4e6;
+constexpr double kFlopsWorthSharing = 2e5;
 
 // Unwinds a task because another one failed.
 struct Stopped : std::exception {};
@@ -29,7 +28,8 @@ void Runtime::check_interrupt() const {
 }
 
 void Runtime::parallel_for(std::ptrdiff_t count, const Task& task, double flops) const {
-  if (threads_ > 1 && count > 1 && flops >= kFlopsWorthAThread && !in_loop_) {
+  if (threads_ > 1 && count > 1 && !in_loop_ &&
+      flops >= (team_.has_started() ? kFlopsWorthSharing : kFlopsWorthAThread)) {
     run_on_threads(count, task);
     return;
   }
@@ -57,21 +57,11 @@ void Runtime::run_on_threads(std::ptrdiff_t count, const Task& task) const {
       }
     });
   };
+  const auto poll = [&] { guarded([&] { check_interrupt(); }); };
+  const auto helpers = static_cast<int>(std::min<std::ptrdiff_t>(threads_, count)) - 1;
 
   in_loop_ = true;
-  std::vector<std::future<void>> workers;
-  guarded([&] {
-    for (int worker = 1; worker < std::min<std::ptrdiff_t>(threads_, count); ++worker) {
-      workers.push_back(std::async(std::launch::async, take_tasks, worker));
-    }
-  });
-  take_tasks(0);
-  for (const std::future<void>& worker : workers) {
-    while (worker.wait_for(kPollInterval) != std::future_status::ready) {
-      guarded([&] { check_interrupt(); });
-    }
-  }
-  workers.clear();
+  guarded([&] { team_.run(helpers, std::cref(take_tasks), std::cref(poll)); });
   in_loop_ = false;
   stopping_ = false;
   if (failure) std::rethrow_exception(failure);

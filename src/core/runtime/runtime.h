@@ -8,6 +8,8 @@
 #include <limits>
 #include <thread>
 
+#include "core/runtime/team.h"
+
 namespace ggm {
 
 class Runtime {
@@ -30,7 +32,7 @@ class Runtime {
 
   // Runs tasks 0 to count - 1, starting them in order, and rethrows the first exception.
   // It stays on the calling thread inside another loop, and where `flops`, a rough total for all
-  // tasks, would not repay starting a thread.
+  // tasks, would not repay sharing them.
   void parallel_for(std::ptrdiff_t count, const Task& task,
                     double flops = std::numeric_limits<double>::infinity()) const;
 
@@ -46,6 +48,7 @@ class Runtime {
   mutable std::atomic<double> progress_{-1.0};
   mutable std::atomic<bool> in_loop_{false};
   mutable std::atomic<bool> stopping_{false};
+  mutable Team team_;
 };
 
 }  // namespace ggm

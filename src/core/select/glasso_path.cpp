@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <memory>
 
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
+#include "core/runtime/pages.h"
 
 namespace ggm {
 namespace {
@@ -23,18 +21,6 @@ bool has_weak_ties(const GlassoComponent& component) {
   component.problem.fill_correlations(nodes.first, nodes.first, correlations);
   component.problem.weights.fill_penalties(component.lambda, nodes.first, nodes.first, penalties);
   return (correlations.cwiseAbs() - penalties).cwiseMax(0.0).squaredNorm() < kWeakTies;
-}
-
-// Row writes stride through the whole buffer, which on small pages misses the address cache.
-void prefer_large_pages([[maybe_unused]] Vector& buffer) {
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t kLargePage = std::size_t{2} << 20U;
-  void* start = buffer.data();
-  std::size_t bytes = buffer.size() * sizeof(double);
-  if (std::align(kLargePage, kLargePage, start, bytes) != nullptr) {
-    madvise(start, bytes - bytes % kLargePage, MADV_HUGEPAGE);
-  }
-#endif
 }
 
 }  // namespace
@@ -79,7 +65,7 @@ void GlassoPath::lay_out(double smallest_lambda) {
     used += stride * nodes.size;
   }
   covariances_.resize(used + kLine);
-  prefer_large_pages(covariances_);
+  prefer_large_pages(covariances_.data(), covariances_.size());
   void* start = covariances_.data();
   std::size_t bytes = kLine * sizeof(double);
   std::align(bytes, 0, start, bytes);
