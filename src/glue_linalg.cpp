@@ -84,9 +84,9 @@ Rcpp::List cpp_run_kernels(const Rcpp::NumericMatrix& input, int set) {
   ggm::Vector combined = x.col(0);
   kernel.add_columns(x.data(), length, columns.data(), x.data(), 3, combined.data(), length);
   const ggm::Matrix a = x.leftCols(ggm::kTileRows).transpose();
-  const ggm::Matrix b = x.rightCols(ggm::kTileColumns).transpose();
+  const ggm::TileFactors factors{a.data(), x.rightCols(ggm::kTileColumns).data(), 1, length, length, ggm::kTileColumns};
   ggm::Matrix tile = ggm::Matrix::Ones(ggm::kTileRows, ggm::kTileColumns);
-  kernel.add_tile_product(2.0, a.data(), b.data(), length, tile.data(), ggm::kTileRows);
+  kernel.add_tile_product(2.0, &factors, tile.data(), ggm::kTileRows);
   return Rcpp::List::create(Rcpp::Named("dot") = kernel.dot(x.data(), x.col(1).data(), length),
                             Rcpp::Named("add_scaled") = glue::to_r(scaled),
                             Rcpp::Named("add_columns") = glue::to_r(combined),

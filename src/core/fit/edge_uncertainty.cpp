@@ -183,7 +183,7 @@ Matrix correlation_covariance(const FittedModel& model, const Runtime& runtime) 
         }
       },
       1e3 * static_cast<double>(covariance.size()));
-  mirror_lower(covariance);
+  mirror_lower(covariance, runtime);
   return covariance;
 }
 

@@ -84,7 +84,7 @@ std::optional<Expectation> GapModel::expect(const Matrix& precision, const Runti
   }
   add_product(1.0, as_is(vectors_), transposed(vectors_), total.filled_scatter, runtime,
               Part::kLower);
-  mirror_lower(total.filled_scatter);
+  mirror_lower(total.filled_scatter, runtime);
   return total;
 }
 

@@ -32,7 +32,7 @@ double pool_correlations(const std::vector<Panel>& panels, MatrixRef pooled,
       if (pooled(j, i) > 0) pooled(i, j) /= std::sqrt(pooled(j, i) * largest);
     }
   }
-  mirror_lower(pooled);
+  mirror_lower(pooled, runtime);
   pooled.diagonal().setOnes();
   return largest;
 }

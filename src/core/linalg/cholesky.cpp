@@ -12,7 +12,7 @@ namespace ggm {
 namespace {
 
 constexpr int kSmall = 48;
-constexpr Index kPanel = 96;
+constexpr Index kPanelRows = 48;
 
 constexpr std::array<int, kSmall> kLeadingColumns = [] {
   std::array<int, kSmall> columns{};
@@ -64,7 +64,7 @@ void whiten_panel(const ConstMatrixRef& factor, MatrixRef rows, const Runtime& r
 // Calls work(first, count) for each panel of `length` rows or columns, in parallel.
 template <typename Work>
 void for_each_panel(Index length, Index size, const Runtime& runtime, const Work& work) {
-  const Index panel = length > 8 * kPanel ? 240 : kPanel;
+  const Index panel = kPanelRows * std::clamp<Index>(length / 200, 1, 4);
   const auto task = [&](Index index, int /*worker*/) {
     work(index * panel, std::min(panel, length - index * panel));
   };
@@ -116,7 +116,8 @@ void whiten_rows(const ConstMatrixRef& factor, MatrixRef rows, const Runtime& ru
 void invert_from_factor(MatrixRef factor, const Runtime& runtime) {
   // inverse(A) = U U' with U = inverse(L'), whose panels of rows start at the diagonal.
   const Index size = factor.rows();
-  Matrix upper = Matrix::Identity(size, size);
+  Matrix upper = large_matrix(size, size);
+  upper.setIdentity();
   for_each_panel(size, size, runtime, [&](Index top, Index height) {
     whiten_panel(factor.bottomRightCorner(size - top, size - top),
                  upper.block(top, top, height, size - top), runtime);
@@ -127,7 +128,7 @@ void invert_from_factor(MatrixRef factor, const Runtime& runtime) {
                 transposed(upper.block(0, top, top + height, size - top)),
                 factor.block(top, 0, height, top + height), runtime);
   });
-  mirror_lower(factor);
+  mirror_lower(factor, runtime);
 }
 
 }  // namespace ggm

@@ -8,7 +8,7 @@
 namespace ggm {
 
 Standardized standardize(const ConstMatrixRef& data, const Runtime& runtime) {
-  Standardized result{Matrix(data.rows(), data.cols()), Vector(data.cols()), Vector(data.cols())};
+  Standardized result{large_matrix(data.rows(), data.cols()), Vector(data.cols()), Vector(data.cols())};
   const auto standardize_column = [&](Index j, int /*worker*/) {
     auto column = result.columns.col(j);
     // Shifting by a member first keeps every digit of the spread when the mean is huge.
@@ -20,14 +20,17 @@ Standardized standardize(const ConstMatrixRef& data, const Runtime& runtime) {
     result.mean[j] = data(0, j) + shift;
     result.sd[j] = length / std::sqrt(static_cast<double>(data.rows() - 1));
   };
-  runtime.parallel_for(data.cols(), standardize_column, 20.0 * static_cast<double>(data.size()));
+  runtime.parallel_for(data.cols(), standardize_column, kFlopsPerMove * static_cast<double>(data.size()));
   return result;
 }
 
 void correlate(const ConstMatrixRef& columns, MatrixRef correlation, const Runtime& runtime) {
-  correlation.setZero();
+  prefer_large_pages(correlation.data(), correlation.size());
+  runtime.parallel_for(
+      correlation.cols(), [&](Index j, int /*worker*/) { correlation.col(j).setZero(); },
+      kFlopsPerMove * static_cast<double>(correlation.size()));
   add_product(1.0, transposed(columns), as_is(columns), correlation, runtime, Part::kLower);
-  mirror_lower(correlation);
+  mirror_lower(correlation, runtime);
   correlation.diagonal().setOnes();
 }
 

@@ -118,25 +118,34 @@ template <typename Lanes>
 }
 
 template <typename Lanes>
-[[gnu::always_inline]] inline void add_tile_product(double factor, const double* a, const double* b,
-                                                    Size depth, double* tile, Size stride) {
+[[gnu::always_inline]] inline void add_tile_product(double factor, const TileFactors* given,
+                                                    double* tile, Size stride) {
   constexpr Size width = kWidth<Lanes>;
+  const TileFactors factors = *given;
+  // Columns past the last repeat it, and are not stored.
+  Size offsets[kTileColumns];
+#pragma GCC unroll 6
+  for (Size j = 0; j < kTileColumns; ++j) {
+    offsets[j] = (j < factors.columns ? j : factors.columns - 1) * factors.b_column_step;
+  }
   for (Size row = 0; row < kTileRows; row += 2 * width) {
     Lanes upper[kTileColumns] = {};
     Lanes lower[kTileColumns] = {};
     Lanes first;
     Lanes second;
-    for (Size k = 0; k < depth; ++k) {
-      load(first, a + k * kTileRows + row);
-      load(second, a + k * kTileRows + row + width);
+    for (Size k = 0; k < factors.depth; ++k) {
+      load(first, factors.a + k * kTileRows + row);
+      load(second, factors.a + k * kTileRows + row + width);
+      const double* b = factors.b + k * factors.b_row_step;
 #pragma GCC unroll 6
       for (Size j = 0; j < kTileColumns; ++j) {
-        upper[j] += first * b[k * kTileColumns + j];
-        lower[j] += second * b[k * kTileColumns + j];
+        upper[j] += first * b[offsets[j]];
+        lower[j] += second * b[offsets[j]];
       }
     }
 #pragma GCC unroll 6
     for (Size j = 0; j < kTileColumns; ++j) {
+      if (j >= factors.columns) break;
       double* target = tile + j * stride + row;
       load(first, target);
       load(second, target + width);

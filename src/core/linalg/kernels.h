@@ -22,6 +22,16 @@ struct LassoBlock {
   std::ptrdiff_t stride;
 };
 
+// a is kTileRows by depth and contiguous. b is depth by columns, which are at most kTileColumns.
+struct TileFactors {
+  const double* a;
+  const double* b;
+  std::ptrdiff_t b_row_step;
+  std::ptrdiff_t b_column_step;
+  std::ptrdiff_t depth;
+  std::ptrdiff_t columns;
+};
+
 struct Kernels {
   double (*dot)(const double* x, const double* y, std::ptrdiff_t length);
 
@@ -33,10 +43,9 @@ struct Kernels {
                       const double* weights, std::ptrdiff_t count, double* y,
                       std::ptrdiff_t length);
 
-  // tile += factor * a * b', where a is kTileRows by depth and b is kTileColumns by depth, both
-  // contiguous, and the tile's columns are `stride` apart.
-  void (*add_tile_product)(double factor, const double* a, const double* b, std::ptrdiff_t depth,
-                           double* tile, std::ptrdiff_t stride);
+  // tile += factor * a * b, where the tile's columns are `stride` apart.
+  void (*add_tile_product)(double factor, const TileFactors* factors, double* tile,
+                           std::ptrdiff_t stride);
 
   // One pass of coordinate descent, in jumps below the size and coprime to it. Returns the largest
   // step, in units of the gradient.

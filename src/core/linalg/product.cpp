@@ -1,68 +1,53 @@
 #include "core/linalg/product.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/linalg/kernels.h"
 
 namespace ggm {
 namespace {
 
-// One packed block of each operand fits a second-level cache.
-constexpr Index kBlock = 240;
-constexpr Index kDepth = 192;
+// A strip of `a` fits a first-level cache, and a block of `b` a second-level one.
+constexpr Index kDepth = 160;
+constexpr Index kBlockColumns = 240;
 
 Index pieces(Index length, Index piece) { return (length + piece - 1) / piece; }
 
-// Lays the rows out in strips of Height rows, each contiguous and padded with zeros.
-template <Index Height>
-void pack(const Operand& rows, double* packed) {
+// Lays at most kTileRows rows out contiguously, padded with zeros.
+void pack_strip(const Operand& rows, double* packed) {
   const Index row_step = rows.rowStride();
-  for (Index top = 0; top < rows.rows(); top += Height) {
-    const Index height = std::min(Height, rows.rows() - top);
-    for (Index k = 0; k < rows.cols(); ++k, packed += Height) {
-      const double* source = rows.data() + top * row_step + k * rows.colStride();
-      if (height == Height) {
-#pragma GCC unroll 8
-        for (Index i = 0; i < Height; ++i) packed[i] = source[i * row_step];
-      } else {
-        for (Index i = 0; i < Height; ++i) packed[i] = i < height ? source[i * row_step] : 0.0;
-      }
+  if (rows.rows() < kTileRows) std::fill_n(packed, kTileRows * rows.cols(), 0.0);
+  for (Index k = 0; k < rows.cols(); ++k, packed += kTileRows) {
+    const double* source = rows.data() + k * rows.colStride();
+    if (rows.rows() < kTileRows) {
+      for (Index i = 0; i < rows.rows(); ++i) packed[i] = source[i * row_step];
+    } else if (row_step == 1) {
+      std::copy_n(source, kTileRows, packed);
+    } else {
+#pragma GCC unroll 16
+      for (Index i = 0; i < kTileRows; ++i) packed[i] = source[i * row_step];
     }
   }
 }
 
-void add_packed_product(double factor, const double* a, const double* b, Index depth,
-                        MatrixRef result, Part part) {
+void add_strip_product(double factor, const Operand& a, const Operand& b, MatrixRef result) {
   const auto add_tile = kernels().add_tile_product;
+  alignas(kLine * sizeof(double)) std::array<double, kTileRows * kDepth> strip;
+  pack_strip(a, strip.data());
   for (Index left = 0; left < result.cols(); left += kTileColumns) {
     const Index width = std::min(kTileColumns, result.cols() - left);
-    const Index first = part == Part::kLower ? left - left % kTileRows : 0;
-    for (Index top = first; top < result.rows(); top += kTileRows) {
-      const Index height = std::min(kTileRows, result.rows() - top);
-      if (height == kTileRows && width == kTileColumns) {
-        add_tile(factor, a + top * depth, b + left * depth, depth, &result(top, left),
-                 result.outerStride());
-        continue;
-      }
-      using Tile = Eigen::Matrix<double, kTileRows, kTileColumns>;
-      Tile tile = Tile::Zero();
-      add_tile(factor, a + top * depth, b + left * depth, depth, tile.data(), kTileRows);
-      result.block(top, left, height, width) += tile.topLeftCorner(height, width);
+    const TileFactors factors{strip.data(),  b.data() + left * b.colStride(),
+                              b.rowStride(), b.colStride(),
+                              a.cols(),      width};
+    if (result.rows() == kTileRows) {
+      add_tile(factor, &factors, &result(0, left), result.outerStride());
+      continue;
     }
-  }
-}
-
-void add_block_product(double factor, const Operand& a, const Operand& b, const MatrixRef& result,
-                       Part part, const Runtime& runtime) {
-  const Index most_depth = std::min(kDepth, a.cols());
-  Vector packed_a(pieces(a.rows(), kTileRows) * kTileRows * most_depth);
-  Vector packed_b(pieces(b.cols(), kTileColumns) * kTileColumns * most_depth);
-  for (Index k = 0; k < a.cols(); k += kDepth) {
-    if (k > 0) runtime.check_interrupt();
-    const Index depth = std::min(kDepth, a.cols() - k);
-    pack<kTileRows>(as_is(a.middleCols(k, depth)), packed_a.data());
-    pack<kTileColumns>(transposed(b.middleRows(k, depth)), packed_b.data());
-    add_packed_product(factor, packed_a.data(), packed_b.data(), depth, result, part);
+    using Tile = Eigen::Matrix<double, kTileRows, kTileColumns>;
+    Tile tile = Tile::Zero();
+    add_tile(factor, &factors, tile.data(), kTileRows);
+    result.middleCols(left, width) += tile.topLeftCorner(result.rows(), width);
   }
 }
 
@@ -70,35 +55,50 @@ void add_block_product(double factor, const Operand& a, const Operand& b, const 
 
 void add_product(double factor, const Operand& a, const Operand& b, MatrixRef result,
                  const Runtime& runtime, Part part) {
-  const Index row_blocks = pieces(result.rows(), kBlock);
+  // Taller blocks read `b` less often, and shorter ones share the work more evenly.
+  const Index block_rows = kTileRows * std::clamp<Index>(result.rows() / 100, 3, 15);
+  const Index row_blocks = pieces(result.rows(), block_rows);
   const auto add_block = [&](Index block, int /*worker*/) {
-    const Index top = block % row_blocks * kBlock;
-    const Index left = block / row_blocks * kBlock;
-    if (part == Part::kLower && top < left) return;
-    const Index height = std::min(kBlock, result.rows() - top);
-    const Index width = std::min(kBlock, result.cols() - left);
-    add_block_product(factor, as_is(a.middleRows(top, height)), as_is(b.middleCols(left, width)),
-                      result.block(top, left, height, width), top == left ? part : Part::kWhole,
-                      runtime);
+    const Index first = block % row_blocks * block_rows;
+    const Index end = std::min(first + block_rows, result.rows());
+    const Index left = block / row_blocks * kBlockColumns;
+    for (Index k = 0; k < a.cols(); k += kDepth) {
+      if (k > 0) runtime.check_interrupt();
+      const Index depth = std::min(kDepth, a.cols() - k);
+      for (Index top = first; top < end; top += kTileRows) {
+        const Index height = std::min(kTileRows, end - top);
+        const Index right = part == Part::kLower ? top + height : result.cols();
+        const Index width = std::min({kBlockColumns, right - left, result.cols() - left});
+        if (width <= 0) continue;
+        add_strip_product(factor, as_is(a.block(top, k, height, depth)),
+                          as_is(b.block(k, left, depth, width)),
+                          result.block(top, left, height, width));
+      }
+    }
   };
-  runtime.parallel_for(row_blocks * pieces(result.cols(), kBlock), std::cref(add_block),
+  runtime.parallel_for(row_blocks * pieces(result.cols(), kBlockColumns), std::cref(add_block),
                        static_cast<double>(result.size() * a.cols()));
 }
 
 Matrix product(const Operand& a, const Operand& b, const Runtime& runtime) {
-  Matrix result = Matrix::Zero(a.rows(), b.cols());
+  Matrix result = large_matrix(a.rows(), b.cols());
+  result.setZero();
   add_product(1.0, a, b, result, runtime);
   return result;
 }
 
-void mirror_lower(MatrixRef matrix) {
+void mirror_lower(MatrixRef matrix, const Runtime& runtime) {
   // A few columns at a time, so that each cache line written is filled at once.
-  constexpr Index kStrip = 16;
-  for (Index left = 0; left < matrix.cols(); left += kStrip) {
+  constexpr Index kStrip = 32;
+  const auto mirror_strip = [&](Index strip, int /*worker*/) {
+    const Index left = strip * kStrip;
     for (Index i = left + 1; i < matrix.rows(); ++i) {
-      for (Index j = left; j < std::min(left + kStrip, i); ++j) matrix(j, i) = matrix(i, j);
+      const Index right = std::min(left + kStrip, i);
+      for (Index j = left; j < right; ++j) matrix(j, i) = matrix(i, j);
     }
-  }
+  };
+  runtime.parallel_for(pieces(matrix.cols(), kStrip), std::cref(mirror_strip),
+                       kFlopsPerMove * static_cast<double>(matrix.size()) / 2);
 }
 
 }  // namespace ggm

@@ -29,6 +29,6 @@ void add_product(double factor, const Operand& a, const Operand& b, MatrixRef re
 Matrix product(const Operand& a, const Operand& b, const Runtime& runtime);
 
 // Copies the lower triangle onto the upper.
-void mirror_lower(MatrixRef matrix);
+void mirror_lower(MatrixRef matrix, const Runtime& runtime = Runtime());
 
 }  // namespace ggm

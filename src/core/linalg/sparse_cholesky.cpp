@@ -184,7 +184,7 @@ Matrix SparseCholesky::inverse(const Runtime& runtime) {
   for_each_inverse_column(
       [&](int node, const ConstVectorRef& column, int /*worker*/) { whole.col(node) = column; },
       runtime);
-  mirror_lower(whole);
+  mirror_lower(whole, runtime);
   return whole;
 }
 

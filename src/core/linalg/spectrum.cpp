@@ -23,7 +23,7 @@ bool is_definite_with(double ridge, Matrix matrix, const Runtime& runtime) {
 Matrix commuting_product(const Matrix& a, const Matrix& b, const Runtime& runtime) {
   Matrix result = Matrix::Zero(a.rows(), a.rows());
   add_product(1.0, as_is(a), as_is(b), result, runtime, Part::kLower);
-  mirror_lower(result);
+  mirror_lower(result, runtime);
   return result;
 }
 

@@ -5,6 +5,8 @@
 #include <tuple>
 #include <vector>
 
+#include "core/runtime/pages.h"
+
 namespace ggm {
 
 using Index = Eigen::Index;
@@ -14,6 +16,8 @@ using MatrixRef = Eigen::Ref<Matrix>;
 using ConstMatrixRef = Eigen::Ref<const Matrix>;
 using VectorRef = Eigen::Ref<Vector>;
 using ConstVectorRef = Eigen::Ref<const Vector>;
+
+inline constexpr Index kLine = 8;  // Numbers in a cache line.
 
 // A pair of variables, with from < to. Lists of edges are sorted unless they say otherwise.
 struct Edge {
@@ -37,10 +41,17 @@ int count_of(const Container& items) {
   return static_cast<int>(items.size());
 }
 
+// With its entries unset.
+inline Matrix large_matrix(Index rows, Index columns) {
+  Matrix matrix(rows, columns);
+  prefer_large_pages(matrix.data(), matrix.size());
+  return matrix;
+}
+
 // matrix[rows, columns].
 inline Matrix gather(const ConstMatrixRef& matrix, const std::vector<int>& rows,
                      const std::vector<int>& columns) {
-  Matrix block(count_of(rows), count_of(columns));
+  Matrix block = large_matrix(count_of(rows), count_of(columns));
   for (int j = 0; j < count_of(columns); ++j) {
     for (int i = 0; i < count_of(rows); ++i) block(i, j) = matrix(rows[i], columns[j]);
   }

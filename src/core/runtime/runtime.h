@@ -12,6 +12,9 @@
 
 namespace ggm {
 
+// In parallel_for()'s measure of work, the cost of reading or writing one entry of a large matrix.
+inline constexpr double kFlopsPerMove = 20;
+
 class Runtime {
  public:
   // Receives the share of the work done, negative while unknown, and throws to stop the work.

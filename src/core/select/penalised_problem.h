@@ -12,8 +12,6 @@ namespace ggm {
 // The weight of a forbidden pair. A forced pair has weight 0.
 inline constexpr double kForbidden = std::numeric_limits<double>::infinity();
 
-inline constexpr Index kLine = 8;  // Numbers in a cache line.
-
 struct PenaltyWeights {
   struct Listed {
     int other;
