@@ -27,6 +27,12 @@ Eigen::Map<ggm::Matrix> writable(Rcpp::NumericMatrix& matrix) {
   return {matrix.begin(), matrix.nrow(), matrix.ncol()};
 }
 
+Rcpp::NumericMatrix unset_square(int size) {
+  Rcpp::NumericMatrix matrix = Rcpp::no_init(size, size);
+  ggm::prefer_large_pages(matrix.begin(), matrix.size());
+  return matrix;
+}
+
 std::vector<int> indices_from(const Rcpp::IntegerVector& indices) {
   std::vector<int> shifted(indices.begin(), indices.end());
   for (int& index : shifted) --index;

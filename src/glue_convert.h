@@ -18,6 +18,9 @@ Eigen::Map<const ggm::Matrix> view(const Rcpp::NumericMatrix& matrix);
 Eigen::Map<const ggm::Vector> view(const Rcpp::NumericVector& vector);
 Eigen::Map<ggm::Matrix> writable(Rcpp::NumericMatrix& matrix);
 
+// For the core to fill.
+Rcpp::NumericMatrix unset_square(int size);
+
 std::vector<int> indices_from(const Rcpp::IntegerVector& indices);
 std::vector<ggm::Edge> edges_from(const Rcpp::IntegerMatrix& edges);
 // From a ggm_graph.

@@ -109,7 +109,7 @@ Rcpp::RObject cpp_search_joint(const Rcpp::List& model, const Rcpp::List& start,
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_pool_correlations(const Rcpp::List& model, const Rcpp::List& runtime) {
   const int count = Rf_length(model["variables"]);
-  Rcpp::NumericMatrix pooled = Rcpp::no_init(count, count);
+  Rcpp::NumericMatrix pooled = glue::unset_square(count);
   const double size = ggm::pool_correlations(panels_from(model), glue::writable(pooled),
                                              glue::runtime_from(runtime));
   return Rcpp::List::create(Rcpp::Named("correlation") = pooled, Rcpp::Named("size") = size);

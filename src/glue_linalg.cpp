@@ -10,7 +10,7 @@ Rcpp::List cpp_moments(const Rcpp::NumericMatrix& data, bool with_correlation,
   const ggm::Standardized standardized = ggm::standardize(glue::view(data), run);
   Rcpp::RObject correlation;
   if (with_correlation) {
-    Rcpp::NumericMatrix matrix = Rcpp::no_init(data.ncol(), data.ncol());
+    Rcpp::NumericMatrix matrix = glue::unset_square(data.ncol());
     ggm::correlate(standardized.columns, glue::writable(matrix), run);
     correlation = matrix;
   }
@@ -84,7 +84,8 @@ Rcpp::List cpp_run_kernels(const Rcpp::NumericMatrix& input, int set) {
   ggm::Vector combined = x.col(0);
   kernel.add_columns(x.data(), length, columns.data(), x.data(), 3, combined.data(), length);
   const ggm::Matrix a = x.leftCols(ggm::kTileRows).transpose();
-  const ggm::TileFactors factors{a.data(), x.rightCols(ggm::kTileColumns).data(), 1, length, length, ggm::kTileColumns};
+  const ggm::TileFactors factors{
+      a.data(), x.rightCols(ggm::kTileColumns).data(), 1, length, length, ggm::kTileColumns};
   ggm::Matrix tile = ggm::Matrix::Ones(ggm::kTileRows, ggm::kTileColumns);
   kernel.add_tile_product(2.0, &factors, tile.data(), ggm::kTileRows);
   return Rcpp::List::create(Rcpp::Named("dot") = kernel.dot(x.data(), x.col(1).data(), length),

@@ -21,7 +21,7 @@ constexpr std::array<const char*, 8> kFaultNames{
 Rcpp::List cpp_read_matrix(const Rcpp::NumericMatrix& matrix, const Rcpp::List& runtime) {
   const ggm::Runtime run = glue::runtime_from(runtime);
   const std::vector<int> measured = ggm::measured_variables(glue::view(matrix));
-  Rcpp::NumericMatrix correlation = Rcpp::no_init(ggm::count_of(measured), ggm::count_of(measured));
+  Rcpp::NumericMatrix correlation = glue::unset_square(ggm::count_of(measured));
   const auto cells = glue::writable(correlation);
   const ggm::ReportedMatrix read = ggm::read_reported(glue::view(matrix), measured, cells, run);
   if (read.fault != ggm::MatrixFault::kNone) {

@@ -108,3 +108,29 @@ test_that("candidates come from an indefinite matrix only where there is a solut
   expect_identical(glasso_candidates(indefinite, 0.1, matrix(2:3, 1)), all_edges(3)[1:2, ])
   expect_identical(glasso_candidates(diag(3), 0.1), no_edges)
 })
+
+test_that("large sparse graphs agree with the glasso package, under any penalties", {
+  skip_if_not_installed("glasso")
+  set.seed(12)
+  for (shape in c("chain", "random", "grid")) {
+    sigma <- quietly(simulate_covariance(simulate_graph(400, shape)))
+    x <- scale(simulate_studies(sigma, list(1:400), 900)[[1]])
+    penalty <- 0.15 * tcrossprod(runif(400, 0.9, 1.1))
+    penalty[cbind(c(1, 300), c(300, 1))] <- 0
+    fit <- select_glasso(x, penalty, tol = 1e-9)
+    theirs <- glasso::glasso(cor(x), penalty, penalize.diagonal = FALSE, thr = 1e-11)$wi
+    expect_equal(unname(precision_matrix(fit)), theirs, tolerance = 1e-7)
+  }
+})
+
+test_that("a path that runs from sparse graphs to dense ones is optimal throughout", {
+  set.seed(13)
+  x <- scale(chain_rows(250, 500, 0.45))
+  fit <- select_glasso(x, c(0.45, 0.4, 0.33, 0.27, 0.22, 0.18, 0.14, 0.1), "ebic")
+  for (step in 1:8) {
+    precision <- precision_matrix(path_estimate(fit, step = step))
+    violation <- glasso_violation(precision, cor(x), fit$path$lambda[step])
+    expect_lte(violation, 1e-4)
+    expect_lt(abs(violation - fit$path$residual[step]), 1e-9)
+  }
+})

@@ -91,7 +91,8 @@ FitStatus fit_by_newton(SparseLikelihood& likelihood, Iterate& point, Existence 
     if (point.x.head(likelihood.size()).maxCoeff() > 1 / kSingularPivot &&
         existence == Existence::kUnknown)
       return FitStatus::kNoFit;
-    const auto factor = hessian_factor(likelihood.covariance(), entries, existence, runtime);
+    const auto factor =
+        hessian_factor(likelihood.factor().inverse(runtime), entries, existence, runtime);
     if (!factor) return settled();
     Vector direction = -point.gradient;
     solve_with_factor(*factor, direction);

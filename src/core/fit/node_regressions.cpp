@@ -5,11 +5,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 #include <vector>
 
 #include "core/linalg/cholesky.h"
 #include "core/linalg/kernels.h"
+#include "core/linalg/swept_matrix.h"
 
 namespace ggm {
 namespace {
@@ -19,6 +21,8 @@ constexpr double kStartingFloor = 0.01;
 constexpr double kFloorDecay = 0.7;
 constexpr double kLowestFloor = 1e-8;
 constexpr int kMaxSweeps = 200;
+constexpr int kLargestBatch = 64;
+constexpr int kColumnsPerTask = 32;
 
 // Steps longer by a factor below 2 still raise log det W. The factor is the best one for successive
 // over-relaxation, worked out from the rate at which the changes shrink.
@@ -39,121 +43,218 @@ class Relaxation {
   int sweeps_ = 0;
 };
 
+// Nodes that are not joined can be regressed at once, with the result of taking them in turn.
+struct Batches {
+  std::vector<int> order;
+  std::vector<int> starts{0};  // In `order`, followed by its length.
+};
+
+Batches unjoined_batches(const Graph& graph) {
+  Batches batches;
+  std::vector<int> blocked_in(graph.size(), -1);
+  std::vector<int> waiting(graph.size());
+  std::iota(waiting.begin(), waiting.end(), 0);
+  for (int batch = 0; !waiting.empty(); ++batch) {
+    int kept = 0;
+    for (const int node : waiting) {
+      const bool full = count_of(batches.order) - batches.starts.back() == kLargestBatch;
+      if (full || blocked_in[node] == batch) {
+        waiting[kept++] = node;
+        continue;
+      }
+      batches.order.push_back(node);
+      for (const int neighbour : graph.neighbours(node)) blocked_in[neighbour] = batch;
+    }
+    waiting.resize(kept);
+    batches.starts.push_back(count_of(batches.order));
+  }
+  return batches;
+}
+
+// Numbers the nodes by their place in the batches.
 class NodeRegressions {
  public:
-  NodeRegressions(Matrix correlation, const Graph& graph, const Runtime& runtime)
-      : graph_(graph),
-        runtime_(runtime),
-        covariance_(std::move(correlation)),
-        coefficients_(graph.size()),
-        residual_variances_(graph.size()),
-        step_(graph.size()) {
+  NodeRegressions(const SampleCorrelations& correlations, const std::vector<int>& nodes,
+                  const Graph& graph, const Runtime& runtime)
+      : runtime_(runtime),
+        batches_(unjoined_batches(graph)),
+        places_(ranks_of(batches_.order)),
+        regressions_(graph.size()),
+        storage_(swept_stride(size()) * size()),
+        covariance_(storage_.square(0, size(), swept_stride(size()))),
+        workspaces_(runtime.threads()) {
+    std::vector<int> variables(size());
+    for (int node = 0; node < size(); ++node) {
+      variables[places_[node]] = nodes[node];
+      std::vector<int>& neighbours = regressions_[places_[node]].neighbours;
+      neighbours = graph.neighbours(node);
+      for (int& neighbour : neighbours) neighbour = places_[neighbour];
+    }
+    correlations.fill(variables, covariance_, runtime);
     covariance_.diagonal().array() += kStartingRidge;
-    int largest = 0;
-    for (int node = 0; node < graph.size(); ++node) largest = std::max(largest, graph.degree(node));
-    block_.resize(Index{largest} * largest);
-    targets_.resize(largest);
+    flops_per_node_ = regression_sweep_flops(graph) / size();
   }
 
-  std::optional<Vector> run(double tolerance) {
+  bool run(double tolerance) {
     for (int sweep = 0; sweep < kMaxSweeps; ++sweep) {
-      change_ = 0;
-      squared_change_ = 0;
       floor_binds_ = false;
-      for (int node = 0; node < graph_.size(); ++node) {
-        if (node % 32 == 31) runtime_.check_interrupt();
-        if (!regress(node)) return std::nullopt;
+      for (int k = 1; k < count_of(batches_.starts); ++k) {
+        runtime_.check_interrupt();
+        if (!update_batch(batches_.starts[k - 1], batches_.starts[k])) return false;
+      }
+      double largest = 0;
+      double total = 0;
+      for (const Regression& regression : regressions_) {
+        largest = std::max(largest, regression.squared_change);
+        total += regression.squared_change;
       }
       // Only a W that meets its constraints still does after a longer step.
       if (floor_binds_) {
         relaxation_ = {};
         floor_ *= kFloorDecay;
       } else {
-        relaxation_.observe(std::sqrt(squared_change_));
+        relaxation_.observe(std::sqrt(total));
       }
-      if (floor_ < kLowestFloor) return std::nullopt;
-      if (!floor_binds_ && change_ < tolerance) break;
+      if (floor_ < kLowestFloor) return false;
+      if (!floor_binds_ && std::sqrt(largest) < tolerance) break;
     }
-    return parameters();
-  }
-
- private:
-  bool regress(int node) {
-    const std::vector<int>& neighbours = graph_.neighbours(node);
-    const int degree = count_of(neighbours);
-    Eigen::Map<Matrix> block(block_.data(), degree, degree);
-    for (int j = 0; j < degree; ++j) {
-      const double* source = &covariance_(0, neighbours[j]);
-      for (int i = j; i < degree; ++i) block(i, j) = source[neighbours[i]];
-      targets_[j] = covariance_(neighbours[j], node);
-    }
-    if (!factor_in_place(block, runtime_)) return false;
-    Vector& coefficients = coefficients_[node];
-    coefficients = targets_.head(degree);
-    solve_with_factor(block, coefficients);
-    const double explained = coefficients.dot(targets_.head(degree));
-    floor_binds_ = floor_binds_ || 1 - explained < floor_;
-    residual_variances_[node] = std::max(1 - explained, floor_);
-
-    move_column(node, explained + residual_variances_[node]);
     return true;
   }
 
-  // Moves W's row and column for the node to what its regression implies, or a little beyond.
-  void move_column(int node, double variance) {
-    const Kernels& kernel = kernels();
-    const std::vector<int>& neighbours = graph_.neighbours(node);
-    const int size = graph_.size();
-    auto column = covariance_.col(node);
-    step_ = -column;
-    kernel.add_columns(covariance_.data(), size, neighbours.data(), coefficients_[node].data(),
-                       count_of(neighbours), step_.data(), size);
-    for (const int neighbour : neighbours) step_[neighbour] = 0;
-    step_[node] = variance - column[node];
-    const double squared_length = kernel.dot(step_.data(), step_.data(), size);
-    change_ = std::max(change_, std::sqrt(squared_length));
-    squared_change_ += squared_length;
-    kernel.add_scaled(floor_binds_ ? 1 : relaxation_.factor(), step_.data(), column.data(), size);
-    covariance_.row(node) = column;
-  }
-
   // Each edge gets the mean of what its two regressions say.
-  [[nodiscard]] Vector parameters() const {
-    const int size = graph_.size();
-    const std::vector<Edge> edges = graph_.edges();
-    Vector parameters(size + count_of(edges));
-    parameters.head(size) = residual_variances_.cwiseInverse();
+  [[nodiscard]] Vector parameters(const std::vector<Edge>& edges) const {
+    Vector parameters(size() + count_of(edges));
+    for (int node = 0; node < size(); ++node) {
+      parameters[node] = 1 / regressions_[places_[node]].variance;
+    }
     // Sorted edges meet each node's neighbours in their order.
-    std::vector<int> seen(size);
+    std::vector<int> seen(size());
     const auto next_entry = [&](int node) {
-      return -coefficients_[node][seen[node]++] / residual_variances_[node];
+      const Regression& regression = regressions_[places_[node]];
+      return -regression.coefficients[seen[node]++] / regression.variance;
     };
     for (int k = 0; k < count_of(edges); ++k) {
-      parameters[size + k] = (next_entry(edges[k].from) + next_entry(edges[k].to)) / 2;
+      parameters[size() + k] = (next_entry(edges[k].from) + next_entry(edges[k].to)) / 2;
     }
     return parameters;
   }
 
-  const Graph& graph_;
+ private:
+  struct Regression {
+    std::vector<int> neighbours;
+    Vector coefficients;
+    double variance = 1;  // Of the residual.
+    double step_length = 1;
+    double squared_change = 0;
+  };
+
+  [[nodiscard]] int size() const { return count_of(regressions_); }
+
+  bool update_batch(int first, int end) {
+    std::atomic<bool> regular{true};
+    const auto update = [&](Index k, int worker) {
+      if (!regress(first + static_cast<int>(k), workspaces_[worker])) regular = false;
+    };
+    runtime_.parallel_for(end - first, std::cref(update), flops_per_node_ * (end - first));
+    if (!regular) return false;
+    for (int node = first; node < end; ++node) {
+      floor_binds_ = floor_binds_ || regressions_[node].variance <= floor_;
+    }
+    const auto pass_on = [&](Index task, int /*worker*/) {
+      const int left = static_cast<int>(task) * kColumnsPerTask;
+      for (int node = left; node < std::min(left + kColumnsPerTask, size()); ++node) {
+        if (node < first || node >= end) {
+          copy_to_rows(covariance_, first, end, node);
+        } else {
+          for (int later = node + 1; later < end; ++later) move_pair(node, later);
+        }
+      }
+    };
+    runtime_.parallel_for((size() + kColumnsPerTask - 1) / kColumnsPerTask, std::cref(pass_on),
+                          kFlopsPerMove * size() * (end - first));
+    return true;
+  }
+
+  bool regress(int node, Vector& workspace) {
+    Regression& regression = regressions_[node];
+    const std::vector<int>& neighbours = regression.neighbours;
+    const Index degree = count_of(neighbours);
+    const Index needed = size() + degree * (degree + 1);
+    if (workspace.size() < needed) workspace.resize(needed);
+    auto targets = workspace.segment(size(), degree);
+    Eigen::Map<Matrix> block(targets.data() + degree, degree, degree);
+    for (int j = 0; j < degree; ++j) {
+      const double* source = &covariance_(0, neighbours[j]);
+      for (int i = j; i < degree; ++i) block(i, j) = source[neighbours[i]];
+      targets[j] = covariance_(neighbours[j], node);
+    }
+    if (!factor_in_place(block, runtime_)) return false;
+    regression.coefficients = targets;
+    solve_with_factor(block, regression.coefficients);
+    const double explained = regression.coefficients.dot(targets);
+    regression.variance = std::max(1 - explained, floor_);
+    regression.step_length =
+        floor_binds_ || regression.variance <= floor_ ? 1 : relaxation_.factor();
+    move_column(node, explained + regression.variance, workspace.head(size()));
+    return true;
+  }
+
+  // Moves W's column for the node to what its regression implies, or a little beyond.
+  void move_column(int node, double variance, VectorRef step) {
+    const Kernels& kernel = kernels();
+    Regression& regression = regressions_[node];
+    const std::vector<int>& neighbours = regression.neighbours;
+    auto column = covariance_.col(node);
+    step = -column;
+    kernel.add_columns(covariance_.data(), covariance_.outerStride(), neighbours.data(),
+                       regression.coefficients.data(), count_of(neighbours), step.data(), size());
+    for (const int neighbour : neighbours) step[neighbour] = 0;
+    step[node] = variance - column[node];
+    regression.squared_change = kernel.dot(step.data(), step.data(), size());
+    kernel.add_scaled(regression.step_length, step.data(), column.data(), size());
+  }
+
+  // Redoes the later node's step in the one entry where it should have seen the earlier one's.
+  void move_pair(int earlier, int later) {
+    const Regression& regression = regressions_[later];
+    const double* column = &covariance_(0, earlier);
+    double step = -column[later];
+    for (int k = 0; k < count_of(regression.neighbours); ++k) {
+      step += regression.coefficients[k] * column[regression.neighbours[k]];
+    }
+    covariance_(earlier, later) = covariance_(later, earlier) += regression.step_length * step;
+  }
+
   const Runtime& runtime_;
-  Matrix covariance_;
-  std::vector<Vector> coefficients_;
-  Vector residual_variances_;
-  Vector step_;
-  Vector block_;
-  Vector targets_;
+  Batches batches_;
+  std::vector<int> places_;
+  std::vector<Regression> regressions_;
+  SweptStorage storage_;
+  SweptMatrix covariance_;
+  std::vector<Vector> workspaces_;
+  double flops_per_node_;
   double floor_ = kStartingFloor;
   bool floor_binds_ = false;
-  double change_ = 0;
-  double squared_change_ = 0;
   Relaxation relaxation_;
 };
 
 }  // namespace
 
-std::optional<Vector> fit_by_regressions(Matrix correlation, const Graph& graph, double tolerance,
-                                         const Runtime& runtime) {
-  return NodeRegressions(std::move(correlation), graph, runtime).run(tolerance);
+double regression_sweep_flops(const Graph& graph) {
+  double flops = 0;
+  for (int node = 0; node < graph.size(); ++node) {
+    const double degree = graph.degree(node);
+    flops += graph.size() * (8 * degree + 60) + degree * degree * (degree + 150);
+  }
+  return flops;
+}
+
+std::optional<Vector> fit_by_regressions(const SampleCorrelations& correlations,
+                                         const std::vector<int>& nodes, const Graph& graph,
+                                         double tolerance, const Runtime& runtime) {
+  NodeRegressions regressions(correlations, nodes, graph, runtime);
+  if (!regressions.run(tolerance)) return std::nullopt;
+  return regressions.parameters(graph.edges());
 }
 
 }  // namespace ggm

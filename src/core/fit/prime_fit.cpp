@@ -10,9 +10,7 @@
 #include "core/fit/newton_fit.h"
 #include "core/fit/node_regressions.h"
 #include "core/fit/sparse_likelihood.h"
-#include "core/graph/chordal.h"
 #include "core/linalg/cholesky.h"
-#include "core/linalg/ordering.h"
 
 namespace ggm {
 namespace {
@@ -27,24 +25,10 @@ constexpr int kLastIterations = 3000;
 
 // How many L-BFGS steps take as long as a whole fit by regressions. The number of steps needed
 // varies tenfold with the data, so L-BFGS gets this many before the regressions take over.
-double affordable_steps(const Graph& piece, const std::vector<Edge>& edges) {
-  const int size = piece.size();
-  if (size <= kAlwaysDenseNodes) return 0;
-  double sweep = 0;
-  double step = 300.0 * (size + count_of(edges));
-  for (int node = 0; node < size; ++node) {
-    const double degree = piece.degree(node);
-    sweep += size * (degree + 8) + degree * degree * (degree / 6 + 8);
-    step += 30 * degree * degree;
-  }
-  if (kTypicalSweeps * sweep < kFewIterations * step) return 0;
-  const JunctionTree tree = eliminate(piece, fill_reducing_order(size, edges));
-  for (int k = 0; k < count_of(tree.cliques); ++k) {
-    const double clique = count_of(tree.cliques[k]);
-    const double separator = count_of(tree.separators[k]);
-    step += 0.6 * (std::pow(clique, 3) - std::pow(separator, 3));
-  }
-  return kTypicalSweeps * sweep / step;
+double affordable_steps(const Graph& piece, const SparseLikelihood& likelihood) {
+  if (piece.size() <= kAlwaysDenseNodes) return 0;
+  const double sweep = regression_sweep_flops(piece);
+  return kTypicalSweeps * sweep / likelihood.step_flops();
 }
 
 Vector identity_parameters(int size, int edge_count) {
@@ -95,7 +79,7 @@ class PrimeFitter {
   FitStatus iterate() {
     const bool newton_is_cheap = point_.x.size() <= kCheapNewtonParameters;
     if (piece_.size() <= kMaxDenseNodes) {
-      const double steps = std::min<double>(affordable_steps(piece_, edges()), kLastIterations);
+      const double steps = std::min<double>(affordable_steps(piece_, likelihood_), kLastIterations);
       if (steps >= kFewIterations && descend(static_cast<int>(steps))) return FitStatus::kConverged;
       if (!regress() && !newton_is_cheap && existence() == Existence::kUnknown)
         return FitStatus::kNoFit;
@@ -114,8 +98,8 @@ class PrimeFitter {
 
   // Returns false when the regressions find no positive definite covariance with these margins.
   bool regress() {
-    std::optional<Vector> parameters = fit_by_regressions(correlations_.among(nodes_, runtime_),
-                                                          piece_, options_.tolerance, runtime_);
+    std::optional<Vector> parameters =
+        fit_by_regressions(correlations_, nodes_, piece_, options_.tolerance, runtime_);
     if (parameters) point_.x = std::move(*parameters);
     return parameters.has_value();
   }

@@ -10,13 +10,24 @@ double SampleCorrelations::between(int a, int b) const {
   return kernels().dot(stored_.col(a).data(), stored_.col(b).data(), stored_.rows());
 }
 
-Matrix SampleCorrelations::among(const std::vector<int>& nodes, const Runtime& runtime) const {
-  if (source_ == Source::kMatrix) return gather(stored_, nodes, nodes);
+void SampleCorrelations::fill(const std::vector<int>& nodes, MatrixRef block,
+                              const Runtime& runtime) const {
   const int count = count_of(nodes);
-  Matrix columns(stored_.rows(), count);
-  for (int k = 0; k < count; ++k) columns.col(k) = stored_.col(nodes[k]);
-  Matrix block(count, count);
-  correlate(columns, block, runtime);
+  if (source_ == Source::kColumns) {
+    Matrix columns(stored_.rows(), count);
+    for (int k = 0; k < count; ++k) columns.col(k) = stored_.col(nodes[k]);
+    correlate(columns, block, runtime);
+    return;
+  }
+  const auto fill_column = [&](Index j, int /*worker*/) {
+    for (int i = 0; i < count; ++i) block(i, j) = stored_(nodes[i], nodes[j]);
+  };
+  runtime.parallel_for(count, std::cref(fill_column), kFlopsPerMove * count * count);
+}
+
+Matrix SampleCorrelations::among(const std::vector<int>& nodes, const Runtime& runtime) const {
+  Matrix block = large_matrix(count_of(nodes), count_of(nodes));
+  fill(nodes, block, runtime);
   return block;
 }
 

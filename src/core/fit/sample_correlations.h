@@ -22,6 +22,8 @@ class SampleCorrelations {
   [[nodiscard]] int size() const { return static_cast<int>(stored_.cols()); }
   [[nodiscard]] double between(int a, int b) const;
   [[nodiscard]] Matrix among(const std::vector<int>& nodes, const Runtime& runtime) const;
+  // The same, into the caller's memory.
+  void fill(const std::vector<int>& nodes, MatrixRef block, const Runtime& runtime) const;
 
  private:
   enum class Source { kMatrix, kColumns };

@@ -4,6 +4,11 @@
 #include <utility>
 
 namespace ggm {
+namespace {
+
+constexpr double kFlopsPerParameter = 2000;
+
+}  // namespace
 
 SparseLikelihood::SparseLikelihood(SparseSymmetric sample, double tolerance, const Runtime& runtime)
     : sample_(std::move(sample)),
@@ -28,6 +33,11 @@ bool SparseLikelihood::evaluate(Iterate& point) {
 
 void SparseLikelihood::precondition(const Iterate& point, Vector& direction) {
   sandwich_.apply(point.x, direction);
+}
+
+double SparseLikelihood::step_flops() const {
+  return factor_.flops() + 2 * sandwich_.flops() +
+         kFlopsPerParameter * (size() + count_of(edges()));
 }
 
 // Where no fit exists the gradient vanishes too, as K runs off, but the gain ahead stays large.

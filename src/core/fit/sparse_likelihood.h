@@ -21,8 +21,10 @@ class SparseLikelihood final : public Objective {
 
   [[nodiscard]] int size() const { return static_cast<int>(sample_.diagonal.size()); }
   [[nodiscard]] const std::vector<Edge>& edges() const { return sample_.edges; }
-  // inverse(K) at the last point evaluated.
-  Matrix covariance() { return factor_.inverse(runtime_); }
+  // About what one step of minimize() costs.
+  [[nodiscard]] double step_flops() const;
+  // Of the last point evaluated.
+  SparseCholesky& factor() { return factor_; }
 
  private:
   SparseSymmetric sample_;

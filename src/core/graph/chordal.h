@@ -41,9 +41,6 @@ bool is_chordal(const Graph& graph);
 // Empty unless the graph is chordal.
 std::optional<JunctionTree> junction_tree(const Graph& graph);
 
-// The place of each node in `order`.
-std::vector<int> ranks_of(const std::vector<int>& order);
-
 // The junction tree of the chordal graph made by removing the nodes in `order`, each time joining
 // the neighbours that remain. The added edges are never listed, so the cost follows the tree's
 // size.

@@ -112,12 +112,6 @@ class Elimination {
 
 }  // namespace
 
-std::vector<int> ranks_of(const std::vector<int>& order) {
-  std::vector<int> ranks(order.size());
-  for (int rank = 0; rank < count_of(order); ++rank) ranks[order[rank]] = rank;
-  return ranks;
-}
-
 JunctionTree eliminate(const Graph& graph, const std::vector<int>& order, const Runtime& runtime) {
   return Elimination(graph, order, runtime).tree(runtime);
 }

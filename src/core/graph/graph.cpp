@@ -1,7 +1,6 @@
 #include "core/graph/graph.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace ggm {
 namespace {
@@ -13,14 +12,6 @@ void toggle(std::vector<int>& sorted, int node) {
   } else {
     sorted.insert(place, node);
   }
-}
-
-void sort_by_end(const std::vector<Edge>& source, int Edge::*end, int size,
-                 std::vector<Edge>& target) {
-  std::vector<std::size_t> starts(size + 1);
-  for (const Edge edge : source) ++starts[edge.*end + 1];
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  for (const Edge edge : source) target[starts[edge.*end]++] = edge;
 }
 
 }  // namespace
@@ -77,9 +68,7 @@ void Graph::toggle_edge(int a, int b) {
 void sort_edges(std::vector<Edge>& edges) {
   int size = 0;
   for (const Edge edge : edges) size = std::max(size, edge.to + 1);
-  std::vector<Edge> by_to(edges.size());
-  sort_by_end(edges, &Edge::to, size, by_to);
-  sort_by_end(by_to, &Edge::from, size, edges);
+  edges = sorted_by(&Edge::from, sorted_by(&Edge::to, edges, size), size);
 }
 
 std::vector<Edge> renumbered(std::vector<Edge> edges, const std::vector<int>& places) {

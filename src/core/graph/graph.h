@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "core/linalg/ordering.h"
 #include "core/linalg/types.h"
 
 namespace ggm {

@@ -8,7 +8,8 @@
 namespace ggm {
 
 Standardized standardize(const ConstMatrixRef& data, const Runtime& runtime) {
-  Standardized result{large_matrix(data.rows(), data.cols()), Vector(data.cols()), Vector(data.cols())};
+  Standardized result{large_matrix(data.rows(), data.cols()), Vector(data.cols()),
+                      Vector(data.cols())};
   const auto standardize_column = [&](Index j, int /*worker*/) {
     auto column = result.columns.col(j);
     // Shifting by a member first keeps every digit of the spread when the mean is huge.
@@ -20,12 +21,12 @@ Standardized standardize(const ConstMatrixRef& data, const Runtime& runtime) {
     result.mean[j] = data(0, j) + shift;
     result.sd[j] = length / std::sqrt(static_cast<double>(data.rows() - 1));
   };
-  runtime.parallel_for(data.cols(), standardize_column, kFlopsPerMove * static_cast<double>(data.size()));
+  runtime.parallel_for(data.cols(), standardize_column,
+                       kFlopsPerMove * static_cast<double>(data.size()));
   return result;
 }
 
 void correlate(const ConstMatrixRef& columns, MatrixRef correlation, const Runtime& runtime) {
-  prefer_large_pages(correlation.data(), correlation.size());
   runtime.parallel_for(
       correlation.cols(), [&](Index j, int /*worker*/) { correlation.col(j).setZero(); },
       kFlopsPerMove * static_cast<double>(correlation.size()));

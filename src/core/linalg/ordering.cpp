@@ -2,8 +2,24 @@
 
 #include <Eigen/OrderingMethods>
 #include <Eigen/SparseCore>
+#include <numeric>
 
 namespace ggm {
+
+std::vector<int> ranks_of(const std::vector<int>& order) {
+  std::vector<int> ranks(order.size());
+  for (int rank = 0; rank < count_of(order); ++rank) ranks[order[rank]] = rank;
+  return ranks;
+}
+
+std::vector<Edge> sorted_by(int Edge::*end, const std::vector<Edge>& edges, int size) {
+  std::vector<std::size_t> starts(size + 1);
+  for (const Edge edge : edges) ++starts[edge.*end + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<Edge> sorted(edges.size());
+  for (const Edge edge : edges) sorted[starts[edge.*end]++] = edge;
+  return sorted;
+}
 
 std::vector<int> fill_reducing_order(int size, const std::vector<Edge>& edges) {
   if (size == 0) return {};

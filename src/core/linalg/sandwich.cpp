@@ -10,6 +10,12 @@ Sandwich::Sandwich(int size, const std::vector<Edge>& edges) : columns_(size) {
   }
 }
 
+double Sandwich::flops() const {
+  double visits = 0;
+  for (const std::vector<Entry>& column : columns_) visits += std::pow(count_of(column), 2);
+  return kFlopsPerSparseVisit * 1.5 * visits;
+}
+
 void Sandwich::apply(const Vector& precision, Vector& gradient) const {
   const int size = count_of(columns_);
   Vector middle = gradient;

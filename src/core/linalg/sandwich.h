@@ -15,6 +15,9 @@ class Sandwich {
   // Both vectors hold the diagonal and then one entry for each edge.
   void apply(const Vector& precision, Vector& gradient) const;
 
+  // What that costs, in operations of a dense product.
+  [[nodiscard]] double flops() const;
+
  private:
   struct Entry {
     int row;

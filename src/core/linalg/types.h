@@ -19,6 +19,9 @@ using ConstVectorRef = Eigen::Ref<const Vector>;
 
 inline constexpr Index kLine = 8;  // Numbers in a cache line.
 
+// An indexed multiplication takes as long as this many operations of a dense product.
+inline constexpr double kFlopsPerSparseVisit = 40;
+
 // A pair of variables, with from < to. Lists of edges are sorted unless they say otherwise.
 struct Edge {
   int from;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/linalg/correlation.h"
+#include "core/fit/sample_correlations.h"
 #include "core/select/glasso_path.h"
 
 namespace ggm {
@@ -47,10 +47,8 @@ GlassoFit glasso_by_components(const ConstMatrixRef& columns,
   for (const std::vector<int>& nodes : components) sizes.push_back(count_of(nodes));
   std::vector<GlassoFit> parts(components.size());
   for_each_component(sizes, runtime, [&](Index k, int /*worker*/) {
-    Matrix chosen(columns.rows(), sizes[k]);
-    for (int j = 0; j < sizes[k]; ++j) chosen.col(j) = columns.col(components[k][j]);
-    Matrix correlation(sizes[k], sizes[k]);
-    correlate(chosen, correlation, runtime);
+    const Matrix correlation =
+        SampleCorrelations::of_columns(columns).among(components[k], runtime);
     GlassoPath path(correlation, weights.among(components[k]), lambda, options, runtime);
     parts[k] = path.fit(lambda);
   });

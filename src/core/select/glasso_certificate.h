@@ -4,17 +4,29 @@
 
 #include <optional>
 
+#include "core/linalg/sparse_cholesky.h"
 #include "core/select/glasso_sweep.h"
 
 namespace ggm {
 
+// A pair that should get an entry of K with this sign.
+struct Entrant {
+  Edge pair;
+  double sign;
+};
+
 struct Certificate {
   double residual = 0;  // The largest violation.
   double log_det = 0;
-  double trace = 0;  // Of S K.
+  double trace = 0;               // Of S K.
+  std::vector<Entrant> entrants;  // A few for each variable, at most.
 };
 
-// Nothing unless the matrix is positive definite. Its edges rise in `to`.
+// `cholesky` holds the matrix's factor.
+Certificate certify(const GlassoComponent& component, const SparseSymmetric& precision,
+                    SparseCholesky& cholesky, const Runtime& runtime);
+
+// Nothing unless the matrix is positive definite.
 std::optional<Certificate> certify(const GlassoComponent& component,
                                    const SparseSymmetric& precision, const Runtime& runtime);
 

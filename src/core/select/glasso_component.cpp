@@ -28,7 +28,8 @@ constexpr int kSweepsBetweenRenewals = 16;
 GlassoFit isolated_fit(GlassoComponent& component) {
   const double variance = component.target_variance(0);
   component.covariance(0, 0) = variance;
-  return {{Vector::Constant(1, 1 / variance), {}, {}}, {0, -std::log(variance), 1 / variance}};
+  component.regressions[0].variance = variance;
+  return {{Vector::Constant(1, 1 / variance), {}, {}}, {0, -std::log(variance), 1 / variance, {}}};
 }
 
 // Short of convergence the regressions may disagree too much to give a positive definite matrix.

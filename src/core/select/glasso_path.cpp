@@ -1,9 +1,8 @@
 #include "core/select/glasso_path.h"
 
 #include <algorithm>
-#include <memory>
 
-#include "core/runtime/pages.h"
+#include "core/select/glasso_sparse.h"
 
 namespace ggm {
 namespace {
@@ -12,6 +11,7 @@ constexpr double kColdVariance = 0.02;
 constexpr double kKeptRelaxation = 0.8;
 constexpr double kWeakTies = 0.5;
 constexpr int kLargeComponent = 2000;
+constexpr int kLeastForSparseFactor = 150;
 
 // Judged by what the penalty leaves of the first variable's correlations.
 bool has_weak_ties(const GlassoComponent& component) {
@@ -21,6 +21,17 @@ bool has_weak_ties(const GlassoComponent& component) {
   component.problem.fill_correlations(nodes.first, nodes.first, correlations);
   component.problem.weights.fill_penalties(component.lambda, nodes.first, nodes.first, penalties);
   return (correlations.cwiseAbs() - penalties).cwiseMax(0.0).squaredNorm() < kWeakTies;
+}
+
+// W from the regressions. Where they are too rough to imply one, the identity serves as a start.
+void restore_covariance(GlassoComponent& component, const Runtime& runtime) {
+  const SparseSymmetric precision = implied_precision(component);
+  SparseCholesky cholesky(component.nodes.size, precision.edges);
+  if (cholesky.factor(precision.diagonal, precision.values, runtime)) {
+    cholesky.write_inverse(component.covariance, runtime);
+  } else {
+    component.covariance.setIdentity();
+  }
 }
 
 }  // namespace
@@ -48,10 +59,11 @@ GlassoPath::GlassoPath(const ConstMatrixRef& correlation, const PenaltyWeights& 
                        double smallest_lambda, const GlassoOptions& options, const Runtime& runtime)
     : options_(options),
       runtime_(runtime),
-      linkage_(link_variables(correlation, weights, runtime)),
+      linkage_(link_variables(correlation, weights, smallest_lambda, runtime)),
       problem_{correlation, linkage_.order, weights.among(linkage_.order)},
       regressions_(linkage_.order.size()),
       relaxations_(linkage_.order.size(), 1.0),
+      lacks_covariance_(linkage_.order.size()),
       lassos_(runtime.threads()) {
   lay_out(smallest_lambda);
 }
@@ -59,24 +71,16 @@ GlassoPath::GlassoPath(const ConstMatrixRef& correlation, const PenaltyWeights& 
 void GlassoPath::lay_out(double smallest_lambda) {
   Index used = 0;
   for (const NodeRange nodes : linkage_.components(smallest_lambda)) {
-    // An odd number of whole lines, so that a row is spread over the cache.
-    const Index stride = ((nodes.size + kLine - 1) / kLine | 1) * kLine;
+    const Index stride = swept_stride(nodes.size);
     for (int k = 0; k < nodes.size; ++k) slots_.push_back({used + k * (stride + 1), stride});
     used += stride * nodes.size;
   }
-  covariances_.resize(used + kLine);
-  prefer_large_pages(covariances_.data(), covariances_.size());
-  void* start = covariances_.data();
-  std::size_t bytes = kLine * sizeof(double);
-  std::align(bytes, 0, start, bytes);
-  const Index shift = static_cast<double*>(start) - covariances_.data();
-  for (Slot& slot : slots_) slot.offset += shift;
+  covariances_ = SweptStorage(used);
 }
 
 GlassoComponent GlassoPath::component(NodeRange nodes, double lambda) {
   const Slot slot = slots_[nodes.first];
-  Eigen::Map<Matrix, 0, Eigen::OuterStride<>> covariance(
-      &covariances_[slot.offset], nodes.size, nodes.size, Eigen::OuterStride<>(slot.stride));
+  const SweptMatrix covariance = covariances_.square(slot.offset, nodes.size, slot.stride);
   return {
       problem_, lambda, nodes, covariance, &regressions_[nodes.first], relaxations_[nodes.first]};
 }
@@ -103,11 +107,29 @@ void GlassoPath::start_warm(GlassoComponent& component) {
   component.relaxation = 1 + kKeptRelaxation * (component.relaxation - 1);
   for (int k = 0; k < nodes.size; ++k) {
     const NodeRange last = last_component_[nodes.first + k];
-    const int shift = last.first - nodes.first;
-    component.covariance.col(k).head(shift).setZero();
+    component.covariance.col(k).head(last.first - nodes.first).setZero();
     component.covariance.col(k).tail(nodes.end() - last.end()).setZero();
-    for (int& member : component.regressions[k].set.members) member += shift;
   }
+  const auto lacking = lacks_covariance_.begin() + nodes.first;
+  if (std::count(lacking, lacking + nodes.size, 1) > 0) restore_covariance(component, runtime_);
+}
+
+GlassoFit GlassoPath::fit_component(NodeRange nodes, double lambda, Lasso& lasso) {
+  GlassoComponent part = component(nodes, lambda);
+  const bool warm = !last_component_.empty();
+  for (int k = 0; warm && k < nodes.size; ++k) {
+    const int shift = last_component_[nodes.first + k].first - nodes.first;
+    for (int& member : part.regressions[k].set.members) member += shift;
+  }
+  std::optional<GlassoFit> fit;
+  if (!options_.rough && nodes.size >= kLeastForSparseFactor && lambda >= linkage_.tie_floor) {
+    fit = solve_on_sparse_factor(part, linkage_.tied_pairs(nodes, lambda), options_.tolerance,
+                                 runtime_);
+  }
+  if (!fit && warm) start_warm(part);
+  if (!fit && !warm) start_cold(part);
+  std::fill_n(lacks_covariance_.begin() + nodes.first, nodes.size, fit.has_value());
+  return fit ? std::move(*fit) : solve_component(part, options_, lasso, runtime_);
 }
 
 GlassoFit GlassoPath::fit(double lambda) {
@@ -117,13 +139,7 @@ GlassoFit GlassoPath::fit(double lambda) {
   for (const NodeRange nodes : ranges) sizes.push_back(nodes.size);
   std::vector<GlassoFit> parts(ranges.size());
   for_each_component(sizes, runtime_, [&](Index k, int worker) {
-    GlassoComponent part = component(ranges[k], lambda);
-    if (last_component_.empty()) {
-      start_cold(part);
-    } else {
-      start_warm(part);
-    }
-    parts[k] = solve_component(part, options_, lassos_[worker], runtime_);
+    parts[k] = fit_component(ranges[k], lambda, lassos_[worker]);
   });
 
   GlassoFitBuilder whole(count_of(linkage_.order));

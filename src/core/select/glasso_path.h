@@ -34,16 +34,18 @@ class GlassoPath {
   GlassoComponent component(NodeRange nodes, double lambda);
   void start_cold(GlassoComponent& component) const;
   void start_warm(GlassoComponent& component);
+  GlassoFit fit_component(NodeRange nodes, double lambda, Lasso& lasso);
 
   GlassoOptions options_;
   const Runtime& runtime_;
   Linkage linkage_;
   PenalisedProblem problem_;
   // One square of W for each component at the smallest lambda, touched only as components grow.
-  Vector covariances_;
+  SweptStorage covariances_;
   std::vector<Slot> slots_;
   std::vector<NodeRegression> regressions_;
   std::vector<double> relaxations_;        // A component uses that of its first node.
+  std::vector<char> lacks_covariance_;     // Whether the last fit of a node left its W unwritten.
   std::vector<NodeRange> last_component_;  // Of each node. Empty before the first fit.
   std::vector<Lasso> lassos_;
 };

@@ -12,14 +12,7 @@ constexpr double kVarianceFall = 0.5;
 constexpr int kCachedSize = 700;
 constexpr int kSmallBatch = 8;
 constexpr int kLargeBatch = 32;
-
-// Copies the columns from `from` to `to` - 1 into the same rows of the node's column.
-void copy_to_rows(MatrixRef& covariance, int from, int to, int node) {
-  const Index stride = covariance.outerStride();
-  const double* source = covariance.data() + node;
-  double* rows = covariance.col(node).data();
-  for (int k = from; k < to; ++k) rows[k] = source[k * stride];
-}
+constexpr int kColumnsPerTask = 128;
 
 double precision_entry(const NodeRegression& regression, int other) {
   const std::vector<int>& members = regression.set.members;
@@ -62,12 +55,11 @@ void update_column(GlassoComponent& component, int column, const LassoOptions& l
 
 }  // namespace
 
-// Writing a row touches a cache line in every column, so rows are written a batch at a time. Until
-// then, a column gets the waiting rows only when it is about to be read.
+// Until its batch ends, a row reaches a column only when that column is about to be read.
 SweepResult sweep_columns(GlassoComponent& component, const SweepOptions& options, Lasso& lasso,
                           const Runtime& runtime) {
   const int size = component.nodes.size;
-  MatrixRef& covariance = component.covariance;
+  SweptMatrix& covariance = component.covariance;
   const int batch = size > kCachedSize ? kLargeBatch : kSmallBatch;
   int first = 0;
   int column = 0;
@@ -83,7 +75,14 @@ SweepResult sweep_columns(GlassoComponent& component, const SweepOptions& option
     for (; column < std::min(first + batch, size); ++column) {
       update_column(component, column, lasso_options, options, lasso, result, runtime);
     }
-    for (int other = 0; other < size; ++other) catch_up(other);
+    const auto catch_up_run = [&](Index run, int /*worker*/) {
+      const int left = static_cast<int>(run) * kColumnsPerTask;
+      for (int other = left; other < std::min(left + kColumnsPerTask, size); ++other)
+        catch_up(other);
+    };
+    // A matrix that fits one processor's cache is best left there.
+    runtime.parallel_for((size + kColumnsPerTask - 1) / kColumnsPerTask, std::cref(catch_up_run),
+                         size > kCachedSize ? kFlopsPerMove * size * size : 0);
   }
   return result;
 }
@@ -104,6 +103,22 @@ SparseSymmetric implied_precision(const GlassoComponent& component) {
   }
   precision.values = Eigen::Map<const Vector>(values.data(), count_of(values));
   return precision;
+}
+
+void set_regressions(GlassoComponent& component, const SparseSymmetric& precision) {
+  for (int j = 0; j < component.nodes.size; ++j) {
+    component.regressions[j] = {{}, 1 / precision.diagonal[j]};
+  }
+  const auto add = [&](int node, int member, double value) {
+    NodeRegression& regression = component.regressions[node];
+    regression.set.members.push_back(member);
+    regression.set.coefficients.push_back(-value * regression.variance);
+  };
+  for (int k = 0; k < count_of(precision.edges); ++k) {
+    const auto [from, to] = precision.edges[k];
+    add(from, to, precision.values[k]);
+    add(to, from, precision.values[k]);
+  }
 }
 
 }  // namespace ggm

@@ -2,6 +2,7 @@
 // is the lasso of that column of the correlation matrix on the rest of W.
 #pragma once
 
+#include "core/linalg/swept_matrix.h"
 #include "core/select/lasso.h"
 #include "core/select/penalised_problem.h"
 
@@ -18,12 +19,22 @@ struct GlassoComponent {
   const PenalisedProblem& problem;
   double lambda;
   NodeRange nodes;
-  MatrixRef covariance;
+  SweptMatrix covariance;
   NodeRegression* regressions;
   double& relaxation;  // The factor of over-relaxation, learnt as the sweeps go.
 
   [[nodiscard]] double target_variance(int k) const {
     return 1 + lambda * problem.weights.diagonal[nodes.first + k];
+  }
+  [[nodiscard]] double correlation(Edge pair) const {
+    const int* order = &problem.order[nodes.first];
+    return problem.correlation(order[pair.from], order[pair.to]);
+  }
+  [[nodiscard]] double penalty(Edge pair) const {
+    double penalty = 0;
+    problem.weights.fill_penalties(lambda, nodes.first + pair.to, nodes.first + pair.from,
+                                   Eigen::Map<Vector>(&penalty, 1));
+    return penalty;
   }
 };
 
@@ -45,7 +56,10 @@ struct SweepResult {
 SweepResult sweep_columns(GlassoComponent& component, const SweepOptions& options, Lasso& lasso,
                           const Runtime& runtime);
 
-// The precision matrix that the regressions imply, made symmetric. Its edges rise in `to` only.
+// The precision matrix that the regressions imply, made symmetric. Its edges are not sorted.
 SparseSymmetric implied_precision(const GlassoComponent& component);
+
+// The regressions that a precision matrix implies.
+void set_regressions(GlassoComponent& component, const SparseSymmetric& precision);
 
 }  // namespace ggm

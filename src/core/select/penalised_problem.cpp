@@ -39,6 +39,13 @@ void PenaltyWeights::fill_penalties(double lambda, int node, int first, VectorRe
   set(node, kForbidden);
 }
 
+PenalisedProblem PenalisedProblem::among(int first, std::vector<int> nodes) const {
+  for (int& node : nodes) node += first;
+  PenaltyWeights kept = weights.among(nodes);
+  for (int& node : nodes) node = order[node];
+  return {correlation, std::move(nodes), std::move(kept)};
+}
+
 void PenalisedProblem::fill_correlations(int node, int first, VectorRef correlations) const {
   const double* column = correlation.col(order[node]).data();
   const int* rows = order.data() + first;

@@ -52,6 +52,9 @@ struct PenalisedProblem {
   std::vector<int> order;
   PenaltyWeights weights;  // Numbered by place in `order`.
 
+  // The problem among the nodes `first` + nodes[k], numbered by k.
+  [[nodiscard]] PenalisedProblem among(int first, std::vector<int> nodes) const;
+
   // The correlations between `node` and the nodes from `first` on.
   void fill_correlations(int node, int first, VectorRef correlations) const;
 };

@@ -1,0 +1,44 @@
+// Storage for symmetric matrices that are swept: each column in turn is rewritten, and then copied
+// into its row.
+#pragma once
+
+#include <memory>
+
+#include "core/linalg/types.h"
+
+namespace ggm {
+
+using SweptMatrix = Eigen::Map<Matrix, 0, Eigen::OuterStride<>>;
+
+// An odd number of whole cache lines, so that a row is spread over the cache.
+inline Index swept_stride(Index size) { return ((size + kLine - 1) / kLine | 1) * kLine; }
+
+// Unset numbers that start on a cache line.
+class SweptStorage {
+ public:
+  explicit SweptStorage(Index count = 0) : numbers_(count + kLine) {
+    prefer_large_pages(numbers_.data(), numbers_.size());
+  }
+
+  SweptMatrix square(Index offset, Index size, Index stride) {
+    void* start = numbers_.data();
+    std::size_t bytes = kLine * sizeof(double);
+    std::align(bytes, 0, start, bytes);
+    return {static_cast<double*>(start) + offset, size, size, Eigen::OuterStride<>(stride)};
+  }
+
+ private:
+  Vector numbers_;
+};
+
+// Gives column `node` its entries in the columns from `from` to `to` - 1. Writing a whole row would
+// touch a cache line in every column, so rows are written a batch at a time.
+inline void copy_to_rows(SweptMatrix& matrix, int from, int to, int node) {
+  const Index stride = matrix.outerStride();
+  const double* source = matrix.data() + node;
+  double* rows = matrix.col(node).data();
+#pragma GCC unroll 4
+  for (int k = from; k < to; ++k) rows[k] = source[k * stride];
+}
+
+}  // namespace ggm
