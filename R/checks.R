@@ -30,7 +30,7 @@ check_number <- function(x, min = -Inf, max = Inf, open = FALSE, arg = deparse(s
 }
 
 check_count <- function(x, min = 1, arg = deparse(substitute(x))) {
-  if (!is_number(x) || x < min || x > .Machine$integer.max || x != round(x)) {
+  if (!is_number(x) || x < min || x >= 2^31 || x != floor(x)) {
     abort_argument(x, arg, paste("a whole number of at least", min))
   }
 }

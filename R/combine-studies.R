@@ -116,8 +116,9 @@ combination_constraints <- function(studies, args) {
 
 combine_jointly <- function(studies, args, heterogeneity) {
   constraints <- combination_constraints(studies, args)
-  # The joint fit loses its accuracy well before a matrix is singular.
-  for (name in names(studies)) in_study(name, warn_collinear(studies[[name]], unexplained = 1e-6))
+  for (name in names(studies)) {
+    in_study(name, warn_collinear(studies[[name]], nearly_singular_variance))
+  }
   model <- joint_model(studies, args$effects, args$scale, heterogeneity)
   fit <- select_jointly(model, constraints, args$ebic_gamma)
   new_combination(

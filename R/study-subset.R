@@ -40,6 +40,7 @@ resample_study <- function(x, size = x$rows) {
   x$sd <- x$sd * sqrt(diag(scatter) / (size - 1))
   x$correlation <- complete_unobserved(stats::cov2cor(scatter), x$unobserved)
   x$n <- x$rows <- size
+  x$regular <- NULL
   x
 }
 
