@@ -11,13 +11,14 @@ tune_by_resampling <- function(x, method, penalty, lambda, settings, whole) {
   for (stretch in stretches) {
     results <- map_replicates(scheme$subsets, function(rows) {
       part <- with_correlation(study_rows(x, rows), "Tuning a path")
-      lapply(fit_path(part, method, method$penalty(part), stretch), scheme$measure, part, rows)
+      fits <- fit_path(part, method, method$penalty(part), stretch, settings$tol)
+      lapply(fits, scheme$measure, part, rows)
     })
     at_step <- function(step) scheme$combine(lapply(results, `[[`, step))
     score <- c(score, vapply(seq_along(stretch), at_step, 0))
     if (scheme$has_turned(score)) break
   }
-  list(fits = fit_path(x, method, penalty, lambda[seq_along(score)]), score = score)
+  list(fits = fit_path(x, method, penalty, lambda[seq_along(score)], settings$tol), score = score)
 }
 
 cv_scheme <- function(x, settings) {

@@ -68,7 +68,7 @@ tune_by_ebic <- function(x, method, penalty, lambda, settings, whole) {
     !fit$exists || (may_end[step] && score[step] > bar &&
                       (is.null(fit$precision) || refitted_score(fit) > bar))
   }
-  fits <- fit_path(x, method, penalty, lambda, is_last)
+  fits <- fit_path(x, method, penalty, lambda, settings$tol, is_last)
   list(fits = fits, score = score)
 }
 

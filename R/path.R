@@ -1,40 +1,46 @@
 # What the glasso, the adaptive glasso and neighbourhood selection share.
 #
 # A method is a list of its `name`, its `class`, `penalty(x)`, which gives a study's weights, and
-# `follow(x, penalty, lambda, is_last)`, which gives the fits at falling penalties until
+# `follow(x, penalty, lambda, tol, is_last)`, which gives the fits at falling penalties until
 # `is_last(fit)`. A fit has `edges`, `loss`, `parameters`, `residual` and `exists`, and has
 # `precision` where the method estimates one.
 
 # The correlations and the solver's covariance take 2.3 GB at this size.
 path_size_limit <- 12000L
 
+# Checking these each time would take as long as a small fit does.
+usual_path_options <- list(
+  ebic_gamma = NULL, n_lambda = 60, lambda_min_ratio = 0.01, folds = 5, subsamples = 20,
+  instability = 0.05, tol = 1e-4
+)
+
 path_settings <- function(lambda, tune, ebic_gamma, n_lambda, lambda_min_ratio, folds, subsamples,
                           instability, tol) {
-  check_number(tol, 0, 1, open = TRUE)
   if (!is.null(lambda)) check_lambda(lambda)
-  tune <- match_choice(tune, c("refit", "ebic", "cv", "stars"))
-  if (!is.null(ebic_gamma)) check_number(ebic_gamma, min = 0)
-  check_count(n_lambda, min = 2)
-  check_number(lambda_min_ratio, 0, 1, open = TRUE)
-  check_count(folds, min = 2)
-  check_count(subsamples, min = 2)
-  check_number(instability, 0, 0.5, open = TRUE)
-  list(
-    lambda = lambda, tune = tune, ebic_gamma = ebic_gamma, n_lambda = n_lambda,
-    lambda_min_ratio = lambda_min_ratio, folds = folds, subsamples = subsamples,
-    instability = instability, tol = tol
+  options <- list(
+    ebic_gamma = ebic_gamma, n_lambda = n_lambda, lambda_min_ratio = lambda_min_ratio,
+    folds = folds, subsamples = subsamples, instability = instability, tol = tol
   )
+  if (!identical(options, usual_path_options)) {
+    check_number(tol, 0, 1, open = TRUE)
+    if (!is.null(ebic_gamma)) check_number(ebic_gamma, min = 0)
+    check_count(n_lambda, min = 2)
+    check_number(lambda_min_ratio, 0, 1, open = TRUE)
+    check_count(folds, min = 2)
+    check_count(subsamples, min = 2)
+    check_number(instability, 0, 0.5, open = TRUE)
+  }
+  c(list(lambda = lambda, tune = match_choice(tune, c("refit", "ebic", "cv", "stars"))), options)
 }
 
 select_on_path <- function(x, method, settings, selector) {
   if (length(settings$lambda) == 1L) {
     lambda <- as.double(settings$lambda)
-    fit <- fit_path(x, method, method$penalty(x), lambda)[[1L]]
+    fit <- fit_path(x, method, method$penalty(x), lambda, settings$tol)[[1L]]
     if (!fit$exists) abort_no_solution(lambda)
     warn_collinear(x)
-    estimate <- new_path_estimate(x, fit, lambda, method, settings$tol, selector)
-    if (!estimate$converged) warn_not_converged(lambda, fit$residual, settings$tol)
-    return(estimate)
+    if (fit$residual > settings$tol) warn_not_converged(lambda, fit$residual, settings$tol)
+    return(new_path_estimate(x, fit, lambda, method, settings$tol, selector))
   }
   tuned <- tune_path(with_correlation(x, "Tuning a path"), method, settings)
   warn_collinear(x)
@@ -51,7 +57,7 @@ new_path_estimate <- function(x, fit, lambda, method, tol, selector, tune = NULL
                               fits = NULL) {
   penalised <- !is.null(fit$precision)
   new_estimate(
-    fit$precision %||% fit_study(x, fit$edges), x$variables,
+    if (penalised) fit$precision else fit_study(x, fit$edges), x$variables,
     if (penalised) x$sd else study_ml_sd(x), list(x), method$name, c(method$class, "ggm_path"),
     selector, penalised,
     lambda = lambda, residual = fit$residual, converged = fit$residual <= tol, tol = tol,
@@ -69,11 +75,9 @@ with_correlation <- function(x, what) {
   x
 }
 
-fit_path <- function(x, method, penalty, lambda, is_last = NULL) {
-  size <- length(x$variables)
-  fits <- method$follow(x, penalty, lambda, is_last)
-  if (nrow(penalty$force) > 0L) fits <- lapply(fits, keep_forced, penalty$force, size)
-  fits
+fit_path <- function(x, method, penalty, lambda, tol, is_last = NULL) {
+  fits <- method$follow(x, penalty, lambda, tol, is_last)
+  if (length(penalty$force) == 0L) fits else lapply(fits, keep_forced, penalty$force, length(x$sd))
 }
 
 # A forced edge stays in the graph even where its estimate is exactly zero.

@@ -1,13 +1,16 @@
 thread_count <- function() {
-  threads <- getOption("ggmcombine.threads", 2L)
+  threads <- getOption("ggmcombine.threads")
+  if (is.null(threads)) {
+    return(2L)
+  }
   check_count(threads, arg = "options(ggmcombine.threads)")
   threads
 }
 
 # What a C++ routine needs from R. The progressor is made at the first report, so that short calls
 # pay nothing for it, and ends with the function that asked for the runtime.
-native_runtime <- function(frame = parent.frame()) {
-  force(frame)
+native_runtime <- function() {
+  frame <- parent.frame()
   progress <- NULL
   shown <- 0
   report_progress <- function(share) {

@@ -36,7 +36,7 @@ select_adaptive_glasso <- function(x, lambda = NULL, tune = c("refit", "ebic", "
   )
   constraints <- edge_constraints(x$variables, force, forbid, x$unobserved)
   method <- list(
-    name = "adaptive graphical lasso", class = "ggm_adaptive_glasso", follow = glasso_follower(tol),
+    name = "adaptive graphical lasso", class = "ggm_adaptive_glasso", follow = follow_glasso,
     penalty = function(x) adaptive_penalty(x, constraints, weight_power, pilot_lambda, tol)
   )
   args <- c(settings, list(
@@ -49,7 +49,7 @@ adaptive_penalty <- function(x, constraints, weight_power, pilot_lambda, tol) {
   x <- with_correlation(x, "The adaptive glasso")
   size <- length(x$variables)
   lambda <- pilot_lambda %||% default_pilot_lambda(x, size)
-  pilot <- glasso_follower(tol)(x, new_penalty(constraints, size), lambda, NULL)[[1L]]
+  pilot <- follow_glasso(x, new_penalty(constraints, size), lambda, tol)[[1L]]
   if (!pilot$exists) abort_no_solution(lambda)
   new_penalty(
     constraints, size,

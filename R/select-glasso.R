@@ -76,7 +76,7 @@ select_glasso <- function(x, lambda = NULL, tune = c("refit", "ebic", "cv", "sta
   )
   constraints <- edge_constraints(x$variables, force, forbid, x$unobserved)
   method <- list(
-    name = "graphical lasso", class = "ggm_glasso", follow = glasso_follower(tol),
+    name = "graphical lasso", class = "ggm_glasso", follow = follow_glasso,
     penalty = function(x) glasso_penalty(x, constraints, weights, standardize, penalize_diagonal)
   )
   args <- c(settings, list(
@@ -91,7 +91,7 @@ select_glasso <- function(x, lambda = NULL, tune = c("refit", "ebic", "cv", "sta
 glasso_penalty <- function(x, constraints, weights, standardize, penalize_diagonal) {
   size <- length(x$variables)
   scale <- if (standardize) rep.int(1, size) else 1 / x$sd
-  diagonal <- if (penalize_diagonal) scale^2 else numeric(size)
+  diagonal <- if (penalize_diagonal) scale^2 else rep.int(0, size)
   if (penalize_diagonal && !is.null(weights)) {
     diagonal <- diagonal * diag(weights)
     if (!all(is.finite(diagonal))) {
@@ -101,21 +101,23 @@ glasso_penalty <- function(x, constraints, weights, standardize, penalize_diagon
   new_penalty(constraints, size, scale, matrix = weights, diagonal = diagonal)
 }
 
-glasso_follower <- function(tol) {
-  function(x, penalty, lambda, is_last) {
-    positive <- lambda[lambda > 0]
-    last <- if (length(positive) < length(lambda)) list(unpenalised_fit(x, penalty))
-    fits <- if (length(positive) == 0L) {
-      list()
-    } else if (is.null(x$correlation)) {
-      list(glasso_from_rows(x, penalty, positive, tol))
-    } else {
-      check_size(length(x$variables), path_size_limit, "The glasso on a matrix", "Give the rows.")
-      cpp_glasso_path(x$correlation, penalty, positive, tol, FALSE, is_last, native_runtime())
-    }
-    if (!is.null(last) && !is.null(is_last)) is_last(last[[1L]])
-    c(fits, last)
+follow_glasso <- function(x, penalty, lambda, tol, is_last = NULL) {
+  correlation <- x$correlation
+  if (lambda[length(lambda)] == 0) {
+    return(follow_glasso_to_zero(x, penalty, lambda[lambda > 0], tol, is_last))
   }
+  if (is.null(correlation)) {
+    return(list(glasso_from_rows(x, penalty, lambda, tol)))
+  }
+  check_size(length(penalty$scale), path_size_limit, "The glasso on a matrix", "Give the rows.")
+  cpp_glasso_path(correlation, penalty, lambda, tol, FALSE, is_last, native_runtime())
+}
+
+follow_glasso_to_zero <- function(x, penalty, positive, tol, is_last) {
+  last <- unpenalised_fit(x, penalty)
+  fits <- if (length(positive) > 0L) follow_glasso(x, penalty, positive, tol, is_last)
+  if (!is.null(is_last)) is_last(last)
+  c(fits, list(last))
 }
 
 glasso_from_rows <- function(x, penalty, lambda, tol) {

@@ -33,15 +33,15 @@ select_neighbourhood <- function(x, lambda = NULL, tune = c("refit", "ebic", "cv
   constraints <- edge_constraints(x$variables, force, forbid, x$unobserved)
   method <- list(
     name = sprintf("neighbourhood selection (%s rule)", toupper(rule)), class = "ggm_neighbourhood",
-    follow = neighbourhood_follower(rule, tol),
+    follow = neighbourhood_follower(rule),
     penalty = function(x) new_penalty(constraints, length(x$variables))
   )
   args <- c(settings, list(rule = rule, force = force, forbid = forbid))
   select_on_path(x, method, settings, list(name = "select_neighbourhood", args = args))
 }
 
-neighbourhood_follower <- function(rule, tol) {
-  function(x, penalty, lambda, is_last) {
+neighbourhood_follower <- function(rule) {
+  function(x, penalty, lambda, tol, is_last) {
     x <- with_correlation(x, "Neighbourhood selection")
     if (min(lambda) == 0) require_unpenalised_fit(x, penalty)
     # Zero times the infinite weight of a forbidden pair would be undefined.
