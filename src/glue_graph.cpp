@@ -9,10 +9,11 @@ namespace {
 
 Rcpp::List named_sets(const ggm::NodeSets& sets, const Rcpp::CharacterVector& nodes) {
   Rcpp::List named(sets.size());
+  const SEXP* strings = STRING_PTR_RO(nodes);
   for (int k = 0; k < ggm::count_of(sets); ++k) {
     SEXP names = SET_VECTOR_ELT(named, k, Rf_allocVector(STRSXP, ggm::count_of(sets[k])));
     for (int i = 0; i < ggm::count_of(sets[k]); ++i) {
-      SET_STRING_ELT(names, i, STRING_ELT(nodes, sets[k][i]));
+      SET_STRING_ELT(names, i, strings[sets[k][i]]);
     }
   }
   return named;
@@ -60,7 +61,7 @@ Rcpp::List cpp_triangulate(const Rcpp::IntegerMatrix& edges, const Rcpp::Integer
   const ggm::JunctionTree tree = ggm::minimal_triangulation(graph, glue::runtime_from(runtime));
   const double count = tree.edge_count();
   if (count > limit) return counted_edges(count, {});
-  return counted_edges(count, ggm::renumbered(tree.edges(), nodes));
+  return counted_edges(count, ggm::renumbered(tree.unsorted_edges(), nodes));
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -80,7 +81,7 @@ Rcpp::List cpp_marginal_edges(const Rcpp::List& graph, const Rcpp::IntegerVector
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_chordal_sandwich(const Rcpp::List& constraints, int size,
                                 const Rcpp::List& runtime) {
-  const ggm::Sandwich sandwich =
+  const ggm::ChordalSandwich sandwich =
       ggm::chordal_sandwich(glue::constraints_from(constraints, size), glue::runtime_from(runtime));
   return Rcpp::List::create(
       Rcpp::Named("edges") = glue::to_r(sandwich.edges),

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Checks that the core includes no R header, and that each of its folders uses only those above it.
+# Checks that the core includes no R header, and that each of its folders uses only those above it,
+# and that no two of its types share a name.
 source "$(dirname "$0")/common.sh"
 layers=(runtime linalg graph fit select)
 
@@ -17,3 +18,7 @@ breaches() {
 
 found=$(breaches)
 [ -z "$found" ] || { printf 'Outside the layers of the core:\n%s\n' "$found"; exit 1; }
+
+# The linker would silently give two types of one name the same functions.
+twins=$(grep -rhoP '^(class|struct|enum class) \K\w+(?=.*\{)' src --include='*.h' | sort | uniq -d)
+[ -z "$twins" ] || { printf 'Defined in more than one header:\n%s\n' "$twins"; exit 1; }

@@ -1,6 +1,7 @@
 # Runs one case. Each contender has a new R process, so that its peak memory is its own.
 
-# A call slower than this is timed once. A quicker one is repeated, and the median is kept.
+# A call slower than this is timed once. A quicker one is repeated for a second, by when a new
+# process has stopped growing, and the median is kept.
 long_call_seconds <- 3
 
 time_call <- function(run, input) {
@@ -11,7 +12,7 @@ time_call <- function(run, input) {
   if (seconds < long_call_seconds) {
     repeats <- bench::mark(
       run(input),
-      min_time = 0.3, min_iterations = 1, check = FALSE, memory = FALSE, filter_gc = FALSE
+      min_time = 1, min_iterations = 1, check = FALSE, memory = FALSE, filter_gc = FALSE
     )
     seconds <- as.numeric(repeats$median)
   }

@@ -2,7 +2,7 @@ test_that("a study of some rows or columns equals one made afresh", {
   set.seed(1)
   for (rows in list(chain_rows(60), with_gaps(chain_rows(60)))) {
     for (transform in c("none", "normal_scores")) {
-      afresh <- function(rows) quietly(study(rows, transform = transform))
+      afresh <- function(rows) read_rows(rows, transform)
       picked <- sample(60, replace = TRUE)
       expect_equal(expect_silent(study_rows(afresh(rows), picked)), afresh(rows[picked, ]))
       expect_equal(study_columns(afresh(rows), c("x5", "x2", "x3")), afresh(rows[, c(5, 2, 3)]))

@@ -85,7 +85,7 @@ Matrix posterior_draws(const SampleCorrelations& correlations, double n, const J
   Index first = 0;
   for (int k = 0; k < count_of(tree.cliques); ++k) {
     std::vector<int> nodes = tree.separators[k];
-    for (const int node : tree.residual(k)) nodes.push_back(node);
+    tree.append_residual(k, nodes);
     const Matrix factor = std::sqrt(n - 1) * factor_among(correlations, nodes, runtime);
     const Eigen::MatrixXi rows = draw_rows(nodes, correlations.size(), edges);
     for (Index size = count_of(tree.separators[k]) + 1; size <= count_of(nodes); first += size++) {

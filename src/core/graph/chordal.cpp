@@ -54,23 +54,28 @@ bool adds_no_edge(const Graph& graph, const std::vector<int>& order) {
 
 }  // namespace
 
-std::vector<int> JunctionTree::residual(int k) const {
-  std::vector<int> nodes;
+void JunctionTree::append_residual(int k, std::vector<int>& nodes) const {
   std::set_difference(cliques[k].begin(), cliques[k].end(), separators[k].begin(),
                       separators[k].end(), std::back_inserter(nodes));
-  return nodes;
 }
 
 std::vector<Edge> JunctionTree::edges() const {
+  std::vector<Edge> edges = unsorted_edges();
+  sort_edges(edges);
+  return edges;
+}
+
+std::vector<Edge> JunctionTree::unsorted_edges() const {
   std::vector<Edge> edges;
+  edges.reserve(static_cast<std::size_t>(edge_count()));
+  std::vector<int> nodes;
   for (int k = 0; k < count_of(cliques); ++k) {
-    std::vector<int> earlier = separators[k];
-    for (const int node : residual(k)) {
-      for (const int other : earlier) edges.push_back(Edge::between(node, other));
-      earlier.push_back(node);
+    nodes = separators[k];
+    append_residual(k, nodes);
+    for (int later = count_of(separators[k]); later < count_of(nodes); ++later) {
+      for (int i = 0; i < later; ++i) edges.push_back(Edge::between(nodes[i], nodes[later]));
     }
   }
-  sort_edges(edges);
   return edges;
 }
 

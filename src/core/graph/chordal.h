@@ -21,10 +21,11 @@ struct JunctionTree {
   NodeSets separators;
   std::vector<int> parents;
 
-  // The nodes that first appear in clique k.
-  [[nodiscard]] std::vector<int> residual(int k) const;
+  // Appends the nodes that first appear in clique k.
+  void append_residual(int k, std::vector<int>& nodes) const;
   // Every pair of nodes that share a clique.
   [[nodiscard]] std::vector<Edge> edges() const;
+  [[nodiscard]] std::vector<Edge> unsorted_edges() const;
   [[nodiscard]] double edge_count() const;
   [[nodiscard]] int largest_clique() const;
 };

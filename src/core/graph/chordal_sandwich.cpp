@@ -107,7 +107,8 @@ bool avoids(const std::vector<Edge>& edges, const Graph& forbidden) {
                       [&](Edge edge) { return forbidden.has_edge(edge.from, edge.to); });
 }
 
-Sandwich sandwich_piece(const Graph& forced, const Graph& forbidden, const Runtime& runtime) {
+ChordalSandwich sandwich_piece(const Graph& forced, const Graph& forbidden,
+                               const Runtime& runtime) {
   std::vector<Edge> edges = minimal_triangulation(forced, runtime).edges();
   if (avoids(edges, forbidden)) return {SandwichStatus::kFound, std::move(edges), {}};
   OrderSearch search(forced, forbidden);
@@ -118,12 +119,12 @@ Sandwich sandwich_piece(const Graph& forced, const Graph& forbidden, const Runti
 
 }  // namespace
 
-Sandwich chordal_sandwich(const EdgeConstraints& constraints, const Runtime& runtime) {
+ChordalSandwich chordal_sandwich(const EdgeConstraints& constraints, const Runtime& runtime) {
   const Graph& forced = constraints.forced;
   std::vector<Edge> edges = forced.edges();
   for (const std::vector<int>& nodes : prime_pieces(forced, runtime).cliques) {
     if (is_complete(forced, nodes)) continue;
-    const Sandwich piece =
+    const ChordalSandwich piece =
         sandwich_piece(forced.induced(nodes), constraints.forbidden.induced(nodes), runtime);
     if (piece.status != SandwichStatus::kFound) return {piece.status, {}, nodes};
     for (const Edge edge : renumbered(piece.edges, nodes)) {

@@ -14,12 +14,12 @@ enum class SandwichStatus {
   kUndecided,  // The question is NP-complete, and the search for an answer is bounded.
 };
 
-struct Sandwich {
+struct ChordalSandwich {
   SandwichStatus status = SandwichStatus::kFound;
   std::vector<Edge> edges;        // After kFound: the forced edges and the chords that they need.
   std::vector<int> failed_nodes;  // Otherwise.
 };
 
-Sandwich chordal_sandwich(const EdgeConstraints& constraints, const Runtime& runtime);
+ChordalSandwich chordal_sandwich(const EdgeConstraints& constraints, const Runtime& runtime);
 
 }  // namespace ggm

@@ -27,37 +27,40 @@ class Elimination {
     const std::vector<int> parents_first(closed_.rbegin(), closed_.rend());
     const std::vector<int> places = ranks_of(parents_first);
     JunctionTree tree;
+    tree.cliques.reserve(cliques_.size());
+    tree.separators.reserve(cliques_.size());
     for (const int index : parents_first) {
       const Clique& clique = cliques_[index];
-      if (count_of(clique.ranks) > kSlowClique) runtime.check_interrupt();
-      tree.cliques.push_back(nodes_of(clique.ranks.begin(), clique.ranks.end()));
-      tree.separators.push_back(nodes_of(clique.remaining(), clique.ranks.end()));
+      if (clique.end - clique.first > kSlowClique) runtime.check_interrupt();
+      tree.cliques.push_back(nodes_of(clique.first, clique.end));
+      tree.separators.push_back(nodes_of(clique.remaining, clique.end));
       tree.parents.push_back(clique.parent == kNoParent ? kNoParent : places[clique.parent]);
     }
     return tree;
   }
 
  private:
-  using Iterator = std::vector<int>::const_iterator;
   static constexpr int kNone = -1;
   // Only a clique this large takes longer than a check for an interrupt.
   static constexpr int kSlowClique = 64;
 
   // An open clique waits, in a linked list, at the first of its nodes that remains.
   struct Clique {
-    std::vector<int> ranks;
-    int removed = 0;
+    // Places in members_.
+    Index first;
+    Index remaining;
+    Index end;
     int parent = kNoParent;
     int next_waiting = kNone;
 
-    [[nodiscard]] Iterator remaining() const { return ranks.begin() + removed; }
-    [[nodiscard]] int remaining_count() const { return count_of(ranks) - removed; }
+    [[nodiscard]] Index remaining_count() const { return end - remaining; }
   };
 
   void remove_node(int rank, std::vector<int>& reached) {
     int widest = kNone;
     for (int k = first_waiting_[rank]; k != kNone; k = cliques_[k].next_waiting) {
-      reached.insert(reached.end(), cliques_[k].remaining(), cliques_[k].ranks.cend());
+      reached.insert(reached.end(), members_.begin() + cliques_[k].remaining,
+                     members_.begin() + cliques_[k].end);
       if (widest == kNone || cliques_[k].remaining_count() > cliques_[widest].remaining_count()) {
         widest = k;
       }
@@ -67,7 +70,9 @@ class Elimination {
     if (widest == kNone || cliques_[widest].remaining_count() < count_of(reached)) {
       home = count_of(cliques_);
       std::sort(reached.begin(), reached.end());
-      cliques_.push_back({reached});
+      const auto first = static_cast<Index>(members_.size());
+      members_.insert(members_.end(), reached.begin(), reached.end());
+      cliques_.push_back({first, first, first + count_of(reached)});
     }
     for (int k = first_waiting_[rank]; k != kNone; k = cliques_[k].next_waiting) {
       if (k == home) continue;
@@ -88,17 +93,17 @@ class Elimination {
 
   void advance(int index) {
     Clique& clique = cliques_[index];
-    ++clique.removed;
+    ++clique.remaining;
     if (clique.remaining_count() == 0) {
       closed_.push_back(index);
     } else {
-      clique.next_waiting = std::exchange(first_waiting_[*clique.remaining()], index);
+      clique.next_waiting = std::exchange(first_waiting_[members_[clique.remaining]], index);
     }
   }
 
-  [[nodiscard]] std::vector<int> nodes_of(Iterator first, Iterator last) const {
-    std::vector<int> nodes(first, last);
-    for (int& node : nodes) node = order_[node];
+  [[nodiscard]] std::vector<int> nodes_of(Index first, Index end) const {
+    std::vector<int> nodes(end - first);
+    for (Index k = first; k < end; ++k) nodes[k - first] = order_[members_[k]];
     std::sort(nodes.begin(), nodes.end());
     return nodes;
   }
@@ -106,6 +111,7 @@ class Elimination {
   std::vector<int> order_;
   std::vector<int> first_waiting_;
   std::vector<int> reached_at_ = std::vector<int>(order_.size(), kNone);
+  std::vector<int> members_;  // The sorted ranks of each clique in turn.
   std::vector<Clique> cliques_;
   std::vector<int> closed_;
 };

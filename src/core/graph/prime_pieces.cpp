@@ -22,7 +22,7 @@ JunctionTree prime_pieces(const Graph& graph, const Runtime& runtime) {
       pieces.parents.push_back(parent);
     } else {
       piece_of[k] = parent;
-      for (const int node : tree.residual(k)) pieces.cliques[parent].push_back(node);
+      tree.append_residual(k, pieces.cliques[parent]);
     }
   }
   for (std::vector<int>& piece : pieces.cliques) std::sort(piece.begin(), piece.end());

@@ -120,14 +120,23 @@ class NeededEdges {
 // Writes an order that adds only edges of `tree`, and returns whether it adds fewer.
 bool improve_order(const Graph& graph, const JunctionTree& tree, std::vector<int>& order,
                    const Runtime& runtime) {
+  // A node that is alone in being new needs all its edges: its elimination made the clique.
+  const auto is_settled = [&](int k) {
+    return tree.cliques[k].size() == tree.separators[k].size() + 1;
+  };
   NodeSets children(tree.cliques.size());
   NeededEdges needed(graph, tree);
   bool improved = false;
   order.clear();
   for (int k = count_of(tree.cliques) - 1; k >= 0; --k) {
-    runtime.check_interrupt();
-    if (needed.reorder(k, children[k], order)) improved = true;
-    if (tree.parents[k] != kNoParent) children[tree.parents[k]].push_back(k);
+    if (is_settled(k)) {
+      tree.append_residual(k, order);
+    } else {
+      runtime.check_interrupt();
+      if (needed.reorder(k, children[k], order)) improved = true;
+    }
+    const int parent = tree.parents[k];
+    if (parent != kNoParent && !is_settled(parent)) children[parent].push_back(k);
   }
   return improved;
 }

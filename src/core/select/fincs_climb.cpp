@@ -19,7 +19,7 @@ struct Candidate {
   float priority;
   int node;
   std::int64_t survey;
-  Move move;
+  EdgeToggle move;
   std::uint64_t key;  // Of the graph that was surveyed.
 
   friend bool operator<(const Candidate& a, const Candidate& b) {
@@ -53,7 +53,7 @@ bool Climber::climb_from(const std::vector<int>& nodes, double noise) {
   int surveyed = 0;
   const auto survey = [&](int node) {
     if (++surveyed % 8 == 0) runtime_.check_interrupt();
-    const Move move = walk_.survey(node);
+    const EdgeToggle move = walk_.survey(node);
     ++surveys_[node];
     if (move.gain <= kLeastGain) return;
     const auto priority = static_cast<float>(move.gain * (1 - noise * random_.uniform()));

@@ -63,8 +63,8 @@ void FincsWalk::list_removals(int node, std::vector<int>& partners) {
   partners.erase(std::remove_if(partners.begin(), partners.end(), forced), partners.end());
 }
 
-Move FincsWalk::survey(int node) {
-  Move best;
+EdgeToggle FincsWalk::survey(int node) {
+  EdgeToggle best;
   double sign = -1;
   double prior = prior_gain(edge_count_ - 1);
   const auto consider = [&](int partner, const std::vector<int>& common) {
@@ -73,7 +73,7 @@ Move FincsWalk::survey(int node) {
     const double likelihood = sign > 0 ? score_.edge_gain(node, partner, common)
                                        : score_.present_edge_gain(node, partner, common);
     if (likelihood == kImpossible) return;
-    const Move move{Edge::between(node, partner), sign * (likelihood + prior)};
+    const EdgeToggle move{Edge::between(node, partner), sign * (likelihood + prior)};
     if (move.gain > best.gain) best = move;
     const std::uint64_t key = position_.key ^ edge_key(move.edge);
     if (store_.wants(position_.score + move.gain, key)) {

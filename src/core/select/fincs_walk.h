@@ -8,7 +8,7 @@
 
 namespace ggm {
 
-struct Move {
+struct EdgeToggle {
   Edge edge{0, 0};
   double gain = kImpossible;  // In the log posterior.
 };
@@ -27,7 +27,7 @@ class FincsWalk {
   void list_removals(int node, std::vector<int>& partners);
 
   // Visits the graphs one edge away at `node`, and returns the best move.
-  Move survey(int node);
+  EdgeToggle survey(int node);
 
   // Toggles the edge if that is legal and gains more than `least`, and visits the new graph.
   bool step(Edge edge, double least = kImpossible);
