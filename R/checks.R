@@ -85,3 +85,7 @@ check_size <- function(size, limit, what, remedy, unit = "variables") {
     ))
   }
 }
+
+check_named_list <- function(x, arg) {
+  if (!is.list(x) || !rlang::is_named2(x)) abort_argument(x, arg, "a named list")
+}

@@ -31,7 +31,10 @@
 #' @export
 check_combination <- function(graphs, ...) {
   check_no_dots(...)
-  votes <- edge_votes(graphs)
+  check_votes(edge_votes(graphs))
+}
+
+check_votes <- function(votes) {
   lack <- count_votes(votes, "lack")
   disputed <- lack > 0L
   conflicts <- edge_frame(

@@ -8,9 +8,7 @@ composition_args <- function(select, select_args) {
   } else if (!rlang::is_string(select, selectors)) {
     abort_argument(select, "select", "a function, such as select_glasso")
   }
-  if (!is.list(select_args) || !rlang::is_named2(select_args)) {
-    abort_argument(select_args, "select_args", "a named list")
-  }
+  check_named_list(select_args, "select_args")
   if (any(c("force", "forbid") %in% names(select_args))) {
     abort_ggm("argument", c(
       "{.arg select_args} can't hold {.arg force} or {.arg forbid}.",
@@ -25,9 +23,9 @@ compose_studies <- function(studies, args, heterogeneity) {
   selections <- Map(function(x, name) {
     in_study(name, select_in_study(x, args))
   }, studies, names(studies))
-  graphs <- Map(as_ballot, selections, studies, MoreArgs = list(args = args))
-  sizes <- vapply(studies, `[[`, 0, "n")
-  joined <- function(rule) as_graph(combine_graphs(graphs, rule, sizes), args$force$nodes)$edges
+  ballots <- Map(as_ballot, selections, studies, MoreArgs = list(args = args))
+  votes <- edge_votes(ballots, lapply(studies, list))
+  joined <- function(rule) settle_votes(votes, rule, study_field(studies, "n"))$edges
   edges <- joined(if (args$conflict == "likelihood") "intersection" else args$conflict)
   model <- joint_model(studies, args$effects, args$scale, heterogeneity)
   fit <- if (args$conflict == "likelihood") {
@@ -40,7 +38,7 @@ compose_studies <- function(studies, args, heterogeneity) {
     model, fit, composition_method(args$select),
     remedy = 'Use `method = "joint"`, or a selector or a `conflict` rule that keeps fewer edges.',
     selector = list(name = "combine_studies", args = args), selections = selections,
-    check = check_combination(graphs), conflict = args$conflict
+    check = check_votes(votes), conflict = args$conflict
   )
 }
 
@@ -59,19 +57,11 @@ select_in_study <- function(x, args) {
   if (inherits(selection, "ggm_estimate")) selection else as_graph(selection, x$variables, "select")
 }
 
-# The part of a graph on the pairs that some of `studies` observed.
-observed_part <- function(graph, studies) {
-  variables <- studies_variables(studies)
-  edges <- edges_among(graph, variables)
-  new_graph(variables, edges[studies_pair_sizes(studies, edges) > 0, , drop = FALSE])
-}
-
 # A study's selection as it enters the vote: obeying the constraints, whether or not the selector
-# did, and silent on the pairs that the study did not observe.
+# did, and with no edge that the study did not observe.
 as_ballot <- function(selection, x, args) {
   size <- length(x$variables)
   edges <- observed_part(as_graph(selection, x$variables, "select"), list(x))$edges
   edges <- union_edges(edges, observed_part(args$force, list(x))$edges, size)
-  edges <- setdiff_edges(edges, edges_among(args$forbid, x$variables), size)
-  structure(list(graph = new_graph(x$variables, edges), studies = list(x)), class = "ggm_estimate")
+  new_graph(x$variables, setdiff_edges(edges, edges_among(args$forbid, x$variables), size))
 }

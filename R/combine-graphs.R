@@ -27,6 +27,10 @@ combine_graphs <- function(graphs, conflict = c("error", "union", "intersection"
   conflict <- match_choice(conflict)
   votes <- edge_votes(graphs)
   weights <- vote_weights(weights, graphs)
+  settle_votes(votes, conflict, weights)
+}
+
+settle_votes <- function(votes, conflict, weights) {
   disputed <- count_votes(votes, "lack") > 0
   if (conflict == "error" && any(disputed)) {
     abort_conflict(votes$edges[disputed, , drop = FALSE], votes$nodes)

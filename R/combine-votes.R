@@ -1,11 +1,12 @@
-# What each of several graphs says about the edges that any of them has.
+# What each of several graphs says about the edges that any of them has. A graph with `sources`, the
+# studies behind it, is silent on the pairs that they did not observe.
 #
 # graphs:     the named list of ggm_graph objects.
 # nodes:      all their nodes.
 # places:     for each graph, the positions of its nodes in `nodes`.
 # edges:      the edges of the union.
 # have, lack: for each graph, the rows of `edges` that it has, and that it could have and lacks.
-edge_votes <- function(inputs) {
+edge_votes <- function(inputs, sources = lapply(inputs, estimate_sources)) {
   graphs <- as_graphs(inputs)
   nodes <- unique(unlist(lapply(graphs, `[[`, "nodes"), use.names = FALSE))
   places <- match_each(lapply(graphs, `[[`, "nodes"), nodes)
@@ -19,11 +20,11 @@ edge_votes <- function(inputs) {
   have <- match_each(keys, distinct)
   counts <- tabulate(edges[, 1L], length(nodes))
   starts <- cumsum(counts) - counts + 1L
-  lack <- Map(function(input, place, had) {
+  lack <- Map(function(studies, place, had) {
     rows <- sequence(counts[place], starts[place])
     rows <- rows[edges[rows, 2L] %in% place & !rows %in% had]
-    rows[was_measured(input, edges[rows, , drop = FALSE], nodes)]
-  }, inputs, places, have)
+    rows[was_measured(studies, edges[rows, , drop = FALSE], nodes)]
+  }, sources, places, have)
   list(graphs = graphs, nodes = nodes, places = places, edges = edges, have = have, lack = lack)
 }
 
@@ -37,19 +38,17 @@ as_graphs <- function(graphs) {
   stats::setNames(Map(as_graph, graphs, arg = args, by_position = FALSE), labels)
 }
 
-# lapply(items, match, table), hashing the table once.
-match_each <- function(items, table) {
-  owners <- factor(rep.int(seq_along(items), lengths(items)), seq_along(items))
-  unname(split(match(unlist(items, use.names = FALSE), table), owners))
+estimate_sources <- function(input) {
+  if (inherits(input, "ggm_estimate")) input$studies
 }
 
-was_measured <- function(input, edges, nodes) {
-  if (!inherits(input, "ggm_estimate") || nrow(edges) == 0L) {
+was_measured <- function(studies, edges, nodes) {
+  if (is.null(studies) || nrow(edges) == 0L) {
     return(rep_len(TRUE, nrow(edges)))
   }
-  ends <- matrix(match(nodes[edges], studies_variables(input$studies)), ncol = 2L)
+  ends <- matrix(match(nodes[edges], studies_variables(studies)), ncol = 2L)
   ends <- oriented_pairs(ends[, 1L], ends[, 2L])
-  studies_pair_sizes(input$studies, ends) > 0
+  studies_pair_sizes(studies, ends) > 0
 }
 
 # For each edge, the total weight of the graphs on one `side`: "have" or "lack".

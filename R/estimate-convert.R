@@ -34,7 +34,7 @@ NULL
 coef.ggm_estimate <- function(object, ...) {
   check_no_dots(...)
   labels <- edge_labels(object$graph$edges, object$graph$nodes)
-  rlang::set_names(edge_partial_correlations(object$precision), labels)
+  stats::setNames(edge_partial_correlations(object$precision), labels)
 }
 
 # The generics fix these methods' names and arguments.

@@ -1,11 +1,6 @@
 # What one study says about an edge. Under the model, holding the neighbours of a pair fixed gives
 # the same partial correlation as holding every variable fixed, and needs far fewer rows.
 
-# For each node, the nodes joined to it.
-neighbour_lists <- function(edges, size) {
-  unname(split(c(edges[, 2L], edges[, 1L]), factor(c(edges), seq_len(size))))
-}
-
 pair_neighbours <- function(neighbours, pair) {
   setdiff(c(neighbours[[pair[1L]]], neighbours[[pair[2L]]]), pair)
 }

@@ -42,7 +42,7 @@ df.residual.ggm_estimate <- function(object, ...) {
 #' @rdname logLik.ggm_estimate
 #' @export
 nobs.ggm_estimate <- function(object, ...) {
-  sum(vapply(independent_studies(object$studies), `[[`, 0, "rows"))
+  sum(study_field(independent_studies(object$studies), "rows"))
 }
 
 # A list of log_likelihood, parameters, deviance and residual_df, with the sizes of the independent
@@ -57,7 +57,7 @@ estimate_likelihood <- function(x, with_deviance = TRUE) {
   precision <- scale_entries(x$precision, sd / x$sd)
   on_edges <- study_correlations_on(study, precision$edges)
   misfit <- sum(precision$diagonal) + 2 * sum(precision$values * on_edges) -
-    cpp_sparse_inverse(precision, native_runtime())$log_det
+    cpp_sparse_log_det(precision, native_runtime())
   list(
     log_likelihood = -study$n * (size * log(2 * pi) + 2 * sum(log(sd)) + misfit) / 2,
     parameters = size + nrow(precision$edges), sizes = study$n,

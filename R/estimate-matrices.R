@@ -134,12 +134,3 @@ inverse_by_component <- function(precision) {
     edges = do.call(rbind, c(list(no_edges), gather("edges"))), values = unlist(gather("values"))
   )
 }
-
-# For each node, the number of its connected component.
-component_labels <- function(edges, size) {
-  igraph::components(plain_igraph(edges, size))$membership
-}
-
-plain_igraph <- function(edges, size) {
-  igraph::make_graph(as.vector(t(edges)), n = size, directed = FALSE)
-}

@@ -1,8 +1,12 @@
 # The maximum-likelihood precision matrix of one study's correlations for the graph with `edges`.
 fit_study <- function(x, edges) {
+  require_fit(x, edges)$precision
+}
+
+require_fit <- function(x, edges) {
   fit <- try_fit_study(x, edges)
   if (fit$status != "converged") abort_no_fit(x, x$variables[fit$failed_nodes], fit$status)
-  fit$precision
+  fit
 }
 
 # list(status, precision, log_det, failed_nodes), where `status` may report that there is no fit.

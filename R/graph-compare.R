@@ -39,10 +39,6 @@ compared_nodes <- function(estimate, truth) {
   if (unnamed || all(estimate$nodes %in% truth$nodes)) truth$nodes else estimate$nodes
 }
 
-edge_frame <- function(edges, nodes, ...) {
-  list2DF(list(from = nodes[edges[, 1L]], to = nodes[edges[, 2L]], ...))
-}
-
 #' @export
 print.ggm_comparison <- function(x, ...) {
   listed <- function(label, edges) {

@@ -77,12 +77,6 @@ print.ggm_junction_tree <- function(x, ...) {
   invisible(x)
 }
 
-# Prints the data frame that `make_rows` gives for as many of `count` rows as fit a screen.
-print_first_rows <- function(count, make_rows, most = 10L) {
-  if (count > 0L) print(make_rows(seq_len(min(count, most))), right = FALSE)
-  if (count > most) cat("... and", count - most, "more\n")
-}
-
 # The edges of a decomposable graph within edge_constraints(): the forced ones and chords for them.
 decomposable_start <- function(variables, constraints) {
   if (nrow(constraints$force) < 4L) {

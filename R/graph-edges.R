@@ -60,3 +60,23 @@ edges_among <- function(graph, nodes) {
 edge_labels <- function(edges, nodes) {
   paste(nodes[edges[, 1L]], nodes[edges[, 2L]], sep = " -- ")
 }
+
+edge_frame <- function(edges, nodes, ...) {
+  list2DF(list(from = nodes[edges[, 1L]], to = nodes[edges[, 2L]], ...))
+}
+
+node_degrees <- function(graph) {
+  tabulate(graph$edges, length(graph$nodes))
+}
+
+# For each node, the nodes joined to it.
+neighbour_lists <- function(edges, size) {
+  unname(split(c(edges[, 2L], edges[, 1L]), factor(c(edges), seq_len(size))))
+}
+
+# Edges take 8 bytes each, and several copies exist while a graph is built.
+edge_count_limit <- 5e7
+
+check_edge_count <- function(count) {
+  check_size(count, edge_count_limit, "A graph", "Work with fewer nodes at a time.", "edges")
+}

@@ -104,10 +104,3 @@ labels_as_names <- function(labels, context) {
   }
   nodes[labels]
 }
-
-# Edges take 8 bytes each, and several copies exist while a graph is built.
-edge_count_limit <- 5e7
-
-check_edge_count <- function(count) {
-  check_size(count, edge_count_limit, "A graph", "Work with fewer nodes at a time.", "edges")
-}

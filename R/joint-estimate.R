@@ -12,7 +12,7 @@ new_combination <- function(model, fit, method, remedy, class = NULL, ...) {
   sizes <- model$sizes
   if (!is.null(attr(model$studies, "parent"))) {
     own_sd <- lapply(model$studies, function(x) own_sd[[1L]][x$variables])
-    sizes <- vapply(model$studies, `[[`, 0, "n")
+    sizes <- study_field(model$studies, "n")
   }
   new_estimate(
     scale_entries(fit$precision, fitted_sd), model$variables,
@@ -46,7 +46,7 @@ fitted_study_sd <- function(x, panel, sample_sd, fitted_sd) {
 
 # As estimate_likelihood() describes it.
 joint_likelihood <- function(model, fit) {
-  widths <- lengths(lapply(model$independent, `[[`, "variables"))
+  widths <- study_widths(model$independent)
   log_sd <- vapply(model$independent, function(x) sum(log(study_ml_sd(x))), 0)
   unreported <- vapply(model$independent, function(x) nrow(x$unobserved), 0L)
   variances <- if (model$scale == "study") sum(widths) else length(model$variables)

@@ -58,3 +58,16 @@ screened_pairs <- function(model, forbid) {
   }
   pairs %||% no_edges
 }
+
+# The edges of a rough glasso on a correlation matrix that may be indefinite, or NULL where it has
+# no solution at `lambda`, or only a nearly singular one. The penalty falls to `lambda` in steps,
+# since no positive definite start is known there.
+glasso_candidates <- function(correlation, lambda, forbid = no_edges) {
+  penalty <- new_penalty(list(force = no_edges, forbid = forbid), ncol(correlation))
+  largest <- cpp_largest_lambda(correlation, penalty, native_runtime())
+  steps <- lambda * 1.5^seq(max(floor(log(largest / lambda, 1.5)), 0), 0)
+  has_failed <- function(fit) !fit$exists
+  fits <- cpp_glasso_path(correlation, penalty, steps, 0.01, TRUE, has_failed, native_runtime())
+  last <- fits[[length(fits)]]
+  if (last$exists) last$edges
+}

@@ -12,17 +12,25 @@ shrink_joint <- function(model, fit) {
     return(fit)
   }
   real <- seq_along(model$panels)
-  count <- length(model$variables)
   model$sizes <- c(model$sizes, size)
-  model$panels <- c(model$panels, list(
-    list(design = new_design(seq_len(count)), root = diag(count), log_det = 0, sd = rep(1, count))
-  ))
+  model$panels <- c(model$panels, list(uncorrelated_panel(fit$precision)))
   shrunk <- fit_joint(model, fit$precision$edges)
   if (is.null(shrunk)) {
     return(NULL)
   }
   shrunk[c("misfits", "sample_sd")] <- list(shrunk$misfits[real], shrunk$sample_sd[real])
   c(shrunk, ebic_gamma = fit$ebic_gamma, shrinkage = size)
+}
+
+# A study of every variable enters the likelihood only through its variances and its correlations on
+# the edges. So one row for each colour of the graph stands in for the whole identity matrix.
+uncorrelated_panel <- function(precision) {
+  size <- length(precision$diagonal)
+  colours <- igraph::greedy_vertex_coloring(plain_igraph(precision$edges, size))
+  list(
+    design = new_design(seq_len(size)), root = 1 * outer(unique(colours), colours, "=="),
+    log_det = 0, sd = rep(1, size)
+  )
 }
 
 needs_shrinkage <- function(model) {

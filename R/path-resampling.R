@@ -51,7 +51,7 @@ held_out_loss <- function(precision, part, rows) {
   squares <- colSums(scores^2) / pmax(colSums(known), 1)
   products <- cpp_edge_products(scores, precision$edges) /
     pmax(cpp_edge_products(known, precision$edges), 1)
-  log_det <- cpp_sparse_inverse(precision, native_runtime())$log_det
+  log_det <- cpp_sparse_log_det(precision, native_runtime())
   nrow(rows) * (sum(precision$diagonal * squares) + 2 * sum(precision$values * products) - log_det)
 }
 

@@ -113,7 +113,7 @@ node_layers <- function(graph, positions, labels, scale = 1) {
     ggplot2::geom_label(
       aes(label = .data$label), nodes[named, ],
       size = max(2.3, min(4, 44 * scale / crowding)), colour = plot_colours[["ink"]],
-      label.padding = grid::unit(if (size <= 10L) 0.25 else 0.16, "lines")
+      label.padding = ggplot2::unit(if (size <= 10L) 0.25 else 0.16, "lines")
     )
   )
 }

@@ -26,7 +26,7 @@ shown_studies <- function(x, studies, limit) {
   if (length(studies) > 0L) {
     return(vapply(studies, study_position, 1L, x = x, USE.NAMES = FALSE))
   }
-  sort(utils::head(order(-study_rows_each(x$studies)), limit))
+  sort(utils::head(order(-study_field(x$studies, "rows")), limit))
 }
 
 study_cells <- function(count) {

@@ -53,13 +53,13 @@ name_axis <- function(side, labels, ...) {
 # Filled and coloured where `chosen` holds, hollow and grey elsewhere.
 chosen_scales <- function(labels) {
   keys <- c("TRUE", "FALSE")
-  labels <- rlang::set_names(labels, keys)
-  colours <- rlang::set_names(plot_colours[c("positive", "muted")], keys)
+  labels <- stats::setNames(labels, keys)
+  colours <- stats::setNames(plot_colours[c("positive", "muted")], keys)
   list(
     ggplot2::scale_colour_manual(NULL, values = colours, breaks = keys, labels = labels),
     ggplot2::scale_shape_manual(
       NULL,
-      values = rlang::set_names(c(16, 1), keys), breaks = keys, labels = labels
+      values = stats::setNames(c(16, 1), keys), breaks = keys, labels = labels
     )
   )
 }

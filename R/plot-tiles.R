@@ -76,7 +76,7 @@ plot.ggm_studies <- function(x, ...) {
   measured <- measured[, columns, drop = FALSE]
   rows <- order(-rowSums(measured), max.col(measured, "first"))
   cells <- matrix_cells(measured[rows, , drop = FALSE])
-  labels <- sprintf("%s: %s", clip_studies(names(x), 20L), format_count(study_rows_each(x)))
+  labels <- sprintf("%s: %s", clip_studies(names(x), 20L), format_count(study_field(x, "rows")))
   tile_plot(cells, labels[rows], variables[columns]) +
     ggplot2::scale_fill_manual(
       NULL,

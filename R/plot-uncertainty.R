@@ -63,7 +63,7 @@ plot.ggm_stability <- function(x, ...) {
     ggplot2::facet_wrap(ggplot2::vars(.data$panel), scales = "free_x") +
     chosen_scales(c("edge of the estimate", "no edge")) +
     plot_theme() +
-    ggplot2::theme(panel.spacing = grid::unit(1.5, "lines")) +
+    ggplot2::theme(panel.spacing = ggplot2::unit(1.5, "lines")) +
     name_axis("y", pair_names(pairs$from, pairs$to, 16L)) +
     plot_titles("Stability of the edges", attr(x, "method"))
 }

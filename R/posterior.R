@@ -101,8 +101,7 @@ decomposable_model <- function(x, graph) {
   tree <- cpp_junction_tree(graph) %||% abort_not_decomposable(graph, "The posterior")
   largest <- tree$cliques[[which.max(lengths(tree$cliques))]]
   if (length(largest) >= x$rows) abort_no_fit(x, largest, "no_fit")
-  fit <- try_fit_study(x, graph$edges)
-  if (fit$status != "converged") abort_no_fit(x, x$variables[fit$failed_nodes], fit$status)
+  fit <- require_fit(x, graph$edges)
   shared <- lengths(tree$separators)
   earlier <- sequence(lengths(tree$cliques) - shared, shared)
   list(study = x, graph = graph, earlier = earlier, fit = fit)

@@ -6,20 +6,8 @@ hubs <- function(graph) {
   order(-degrees)[seq_len(sum(degrees > 0L))]
 }
 
-node_degrees <- function(graph) {
-  tabulate(graph$edges, length(graph$nodes))
-}
-
 strongest_edges <- function(x) {
   order(-abs(edge_partial_correlations(x$precision)))
-}
-
-study_rows_each <- function(studies) {
-  vapply(studies, function(study) as.numeric(study$rows), 0, USE.NAMES = FALSE)
-}
-
-study_widths <- function(x) {
-  lengths(lapply(unname(x$studies), `[[`, "variables"))
 }
 
 count_studies <- function(x) {
@@ -53,7 +41,7 @@ describe_studies <- function(x) {
   if (!is.null(parent)) {
     return(paste(count_of(length(x$studies), "set"), "of variables on", describe_sample(parent)))
   }
-  rows <- study_rows_each(x$studies)
+  rows <- study_field(x$studies, "rows")
   each <- if (length(rows) > 1L) sprintf(" (%s each)", format_range(rows))
   paste0(format_count(length(rows)), ", with ", count_of(sum(rows), "individual"), each)
 }
@@ -65,7 +53,7 @@ describe_overlap <- function(x) {
     return("every study has every variable")
   }
   sprintf(
-    "%s of %s in each; %s in all", format_range(study_widths(x)),
+    "%s of %s in each; %s in all", format_range(study_widths(x$studies)),
     count_of(size, "variable"), if (everywhere == 0L) "none" else format_count(everywhere)
   )
 }

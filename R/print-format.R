@@ -87,3 +87,9 @@ format_columns <- function(columns, total, remedy) {
 name_width <- function(others) {
   max(12L, min(30L, (getOption("width") - others - 4L) %/% 2L))
 }
+
+# Prints the data frame that `make_rows` gives for as many of `count` rows as fit a screen.
+print_first_rows <- function(count, make_rows, most = 10L) {
+  if (count > 0L) print(make_rows(seq_len(min(count, most))), right = FALSE)
+  if (count > most) cat("... and", count - most, "more\n")
+}

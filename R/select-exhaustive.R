@@ -72,7 +72,8 @@ best_unrestricted <- function(x, constraints, penalty, max_fits = exhaustive_lim
   problem <- search_problem(x, constraints)
   # A stepwise search nearly always finds the answer, and leaves only its proof.
   runtime <- native_runtime()
-  guess <- cpp_stepwise(problem, problem$force, TRUE, "both", penalty, FALSE, FALSE, runtime)
+  both_ways <- list(direction = "both", coherent = FALSE, decomposable = FALSE, penalty = penalty)
+  guess <- cpp_stepwise(problem, problem$force, TRUE, both_ways, runtime)
   cpp_best_graph(problem, guess$edges, penalty, max_fits, runtime) %||%
     abort_ggm("size_limit", c(
       "Too many graphs score nearly alike: {format_count(max_fits)} fits proved none the best.",

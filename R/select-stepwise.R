@@ -70,22 +70,31 @@ select_stepwise <- function(x, direction = c("backward", "forward", "both"),
   check_stepwise_size(size, from_top)
   constraints <- edge_constraints(x$variables, force, forbid, x$unobserved)
   check_stepwise_rows(x, constraints, from_top)
+  args <- list(
+    direction = direction, criterion = criterion, alpha = alpha, coherent = coherent,
+    decomposable = decomposable, force = force, forbid = forbid, ebic_gamma = ebic_gamma,
+    start = start
+  )
   found <- cpp_stepwise(
     search_problem(x, constraints), stepwise_start(x, start, constraints, decomposable),
-    is.null(start), direction, stepwise_penalty(criterion, alpha, x$n, size, ebic_gamma), coherent,
-    decomposable, native_runtime()
+    is.null(start), stepwise_options(args, x$n, size), native_runtime()
   )
   if (found$stopped_early) warn_stopped_early(x, found)
   searched_estimate(
     x, found$edges, stepwise_label(direction, criterion, coherent, decomposable), "ggm_stepwise",
-    "select_stepwise",
-    list(
-      direction = direction, criterion = criterion, alpha = alpha, coherent = coherent,
-      decomposable = decomposable, force = force, forbid = forbid, ebic_gamma = ebic_gamma,
-      start = start
-    ),
+    "select_stepwise", args,
     steps = step_table(found, x$variables), from_largest = found$from_largest
   )
+}
+
+# `penalty` is what an edge must take off the deviance. A test is a search with its quantile for it.
+stepwise_options <- function(args, n, size) {
+  penalty <- if (args$criterion == "test") {
+    stats::qchisq(args$alpha, 1, lower.tail = FALSE)
+  } else {
+    edge_penalty(args$criterion, n, size, args$ebic_gamma)
+  }
+  c(args[c("direction", "coherent", "decomposable")], penalty = penalty)
 }
 
 check_stepwise_size <- function(size, from_top) {

@@ -110,7 +110,3 @@ bind_selector <- function(select, args, arg) {
   check_named_list(args, arg)
   do.call(function(...) function(x) select(x, ...), args, quote = TRUE)
 }
-
-check_named_list <- function(x, arg) {
-  if (!is.list(x) || !rlang::is_named2(x)) abort_argument(x, arg, "a named list")
-}

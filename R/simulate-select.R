@@ -29,12 +29,7 @@ is_plain_search <- function(args, view) {
 stepwise_settings <- function(select_one, view) {
   size <- length(view$columns)
   independent <- new_study(paste0("V", seq_len(size)), view$rows, diag(size), rep(1, size))
-  args <- select_one(independent)$selector$args
-  list(
-    direction = match(args$direction, c("backward", "forward", "both")) - 1L,
-    penalty = stepwise_penalty(args$criterion, args$alpha, view$rows, size, args$ebic_gamma),
-    coherent = args$coherent, decomposable = args$decomposable
-  )
+  stepwise_options(select_one(independent)$selector$args, view$rows, size)
 }
 
 as_selection <- function(result, variables) {

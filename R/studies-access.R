@@ -46,3 +46,25 @@ studies_unobserved <- function(studies) {
     lapply(studies, `[[`, "unobserved"), native_runtime()
   )
 }
+
+# The number `field` of each study, such as "n" or "rows".
+study_field <- function(studies, field) {
+  vapply(studies, `[[`, 0, field)
+}
+
+study_widths <- function(studies) {
+  lengths(lapply(studies, `[[`, "variables"))
+}
+
+# The part of a graph on the pairs that some of `studies` observed.
+observed_part <- function(graph, studies) {
+  variables <- studies_variables(studies)
+  edges <- edges_among(graph, variables)
+  new_graph(variables, edges[studies_pair_sizes(studies, edges) > 0, , drop = FALSE])
+}
+
+# lapply(items, match, table), hashing the table once.
+match_each <- function(items, table) {
+  owners <- factor(rep.int(seq_along(items), lengths(items)), seq_along(items))
+  unname(split(match(unlist(items, use.names = FALSE), table), owners))
+}

@@ -87,10 +87,6 @@ summary.ggm_study <- function(object, ...) {
   summary(as_studies(object), ...)
 }
 
-study_field <- function(studies, field) {
-  vapply(studies, `[[`, 0, field, USE.NAMES = FALSE)
-}
-
 audit_notes <- function(studies) {
   unname(c(left_out_notes(attr(studies, "left_out")), studies_notes(studies)))
 }

@@ -82,7 +82,7 @@ identify_rows <- function(inputs, id) {
   tables <- which(vapply(inputs, is.data.frame, NA))
   if (length(tables) == 0L) abort_ggm("argument", "{.arg id} applies only to data frames.")
   known <- unique(unlist(lapply(inputs[tables], names)))
-  check_column(id, rlang::set_names(known), "id")
+  check_column(id, stats::setNames(nm = known), "id")
   for (k in tables) {
     table <- as.data.frame(inputs[[k]])
     if (!id %in% names(table)) next

@@ -37,8 +37,8 @@ summary.ggm_estimate <- function(object, ...) {
 
 study_table <- function(x) {
   table <- data.frame(
-    study = names(x$studies), variables = study_widths(x), n = study_rows_each(x$studies),
-    effective_n = unname(x$sizes), share = unname(heterogeneity(x)$share)
+    study = names(x$studies), variables = study_widths(x$studies),
+    n = study_field(x$studies, "rows"), effective_n = x$sizes, share = heterogeneity(x)$share
   )
   data.frame(table[order(-table$share), ], row.names = NULL)
 }
@@ -73,7 +73,7 @@ summary.ggm_graph <- function(object, ...) {
   structure(class = "summary.ggm_graph", list(
     nodes = size, edges = nrow(object$edges),
     components = length(unique(component_labels(object$edges, size))),
-    degree = rlang::set_names(node_degrees(object), object$nodes),
+    degree = stats::setNames(node_degrees(object), object$nodes),
     decomposable = is_decomposable(object), graph = object
   ))
 }

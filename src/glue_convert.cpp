@@ -59,6 +59,23 @@ ggm::SparseSymmetric sparse_from(const Rcpp::List& matrix) {
   return {view(diagonal), edges_from(matrix["edges"]), view(values)};
 }
 
+ggm::SparseCholesky factor_of(const ggm::SparseSymmetric& matrix, const ggm::Runtime& runtime) {
+  ggm::SparseCholesky cholesky(ggm::count_of(matrix.diagonal), matrix.edges);
+  if (!cholesky.factor(matrix.diagonal, matrix.values, runtime)) {
+    Rcpp::stop("The matrix is not positive definite.");
+  }
+  return cholesky;
+}
+
+ggm::StepwiseOptions stepwise_from(const Rcpp::List& options) {
+  const auto name = Rcpp::as<std::string>(options["direction"]);
+  ggm::Direction direction = ggm::Direction::kBoth;
+  if (name == "backward") direction = ggm::Direction::kBackward;
+  if (name == "forward") direction = ggm::Direction::kForward;
+  return {direction, Rcpp::as<double>(options["penalty"]), Rcpp::as<bool>(options["coherent"]),
+          Rcpp::as<bool>(options["decomposable"])};
+}
+
 Rcpp::NumericMatrix to_r(const ggm::Matrix& matrix) {
   return {static_cast<int>(matrix.rows()), static_cast<int>(matrix.cols()), matrix.data()};
 }

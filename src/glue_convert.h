@@ -5,8 +5,10 @@
 #include <vector>
 
 #include "core/graph/graph.h"
+#include "core/linalg/sparse_cholesky.h"
 #include "core/linalg/types.h"
 #include "core/runtime/runtime.h"
+#include "core/select/stepwise.h"
 
 namespace glue {
 
@@ -29,6 +31,10 @@ ggm::Graph graph_from(const Rcpp::List& graph);
 ggm::EdgeConstraints constraints_from(const Rcpp::List& constraints, int size);
 // From list(diagonal, edges, values).
 ggm::SparseSymmetric sparse_from(const Rcpp::List& matrix);
+// The factor of such a matrix, which must be positive definite.
+ggm::SparseCholesky factor_of(const ggm::SparseSymmetric& matrix, const ggm::Runtime& runtime);
+// From stepwise_options().
+ggm::StepwiseOptions stepwise_from(const Rcpp::List& options);
 
 Rcpp::NumericMatrix to_r(const ggm::Matrix& matrix);
 Rcpp::NumericVector to_r(const ggm::Vector& vector);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/graph/chordal.h"
+#include "core/linalg/sorted.h"
 #include "core/select/fincs.h"
 #include "glue_convert.h"
 
@@ -71,9 +72,8 @@ Rcpp::List entries_to_r(const ggm::GraphStore& store, const ggm::Vector& diagona
 }
 
 double entry_at(const ggm::SparseSymmetric& matrix, ggm::Edge edge) {
-  const auto place = std::lower_bound(matrix.edges.begin(), matrix.edges.end(), edge);
-  const bool found = place != matrix.edges.end() && *place == edge;
-  return found ? matrix.values[place - matrix.edges.begin()] : 0.0;
+  const std::optional<int> place = ggm::find_in(matrix.edges, edge);
+  return place ? matrix.values[*place] : 0.0;
 }
 
 }  // namespace

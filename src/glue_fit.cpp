@@ -20,7 +20,7 @@ Rcpp::List fit_to_r(const ggm::GraphFit& fit) {
 Rcpp::List cpp_fit_correlation(const Rcpp::NumericMatrix& correlation,
                                const Rcpp::IntegerMatrix& edges, const Rcpp::List& runtime) {
   return fit_to_r(ggm::fit_graph(ggm::SampleCorrelations::of_matrix(glue::view(correlation)),
-                                 glue::edges_from(edges), {}, glue::runtime_from(runtime)));
+                                 glue::edges_from(edges), glue::runtime_from(runtime)));
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -29,5 +29,5 @@ Rcpp::List cpp_fit_rows(const Rcpp::NumericMatrix& data, const Rcpp::IntegerMatr
   const ggm::Runtime run = glue::runtime_from(runtime);
   const ggm::Standardized standardized = ggm::standardize(glue::view(data), run);
   return fit_to_r(ggm::fit_graph(ggm::SampleCorrelations::of_columns(standardized.columns),
-                                 glue::edges_from(edges), {}, run));
+                                 glue::edges_from(edges), run));
 }

@@ -59,10 +59,7 @@ auto with_fitted_model(const Rcpp::List& matrix, const Rcpp::List& inputs,
                        const Rcpp::NumericVector& sizes, const ggm::Runtime& run,
                        const Compute& compute) {
   const ggm::SparseSymmetric precision = glue::sparse_from(matrix);
-  ggm::SparseCholesky cholesky(ggm::count_of(precision.diagonal), precision.edges);
-  if (!cholesky.factor(precision.diagonal, precision.values, run)) {
-    Rcpp::stop("The matrix is not positive definite.");
-  }
+  ggm::SparseCholesky cholesky = glue::factor_of(precision, run);
   std::vector<ggm::Design> designs;
   designs.reserve(inputs.size());
   for (int k = 0; k < inputs.size(); ++k)

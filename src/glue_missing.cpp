@@ -9,7 +9,7 @@ Rcpp::List cpp_gap_moments(const Rcpp::NumericMatrix& data, int fewest_rows,
                            const Rcpp::List& runtime) {
   // In the order of ggm::GapMethod.
   constexpr std::array<const char*, 3> kMethodNames{"likelihood", "ridge", "similar_rows"};
-  Rcpp::NumericMatrix correlation = Rcpp::no_init(data.ncol(), data.ncol());
+  Rcpp::NumericMatrix correlation = glue::unset_square(data.ncol());
   const ggm::GapEstimate estimate = ggm::estimate_with_gaps(
       glue::view(data), fewest_rows, glue::writable(correlation), glue::runtime_from(runtime));
   return Rcpp::List::create(

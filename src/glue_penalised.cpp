@@ -4,6 +4,7 @@
 #include "core/select/glasso.h"
 #include "core/select/linkage.h"
 #include "core/select/neighbourhood.h"
+#include "core/select/screening.h"
 #include "glue_convert.h"
 
 namespace {

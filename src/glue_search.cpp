@@ -61,23 +61,17 @@ class NamedProblem {
   ggm::SearchProblem problem_;
 };
 
-ggm::Direction direction_from(const std::string& name) {
-  if (name == "backward") return ggm::Direction::kBackward;
-  return name == "forward" ? ggm::Direction::kForward : ggm::Direction::kBoth;
-}
-
 }  // namespace
 
 // With `from_ends`, `start` is only the smallest graph that the search may visit.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_stepwise(const Rcpp::List& problem, const Rcpp::IntegerMatrix& start, bool from_ends,
-                        const std::string& direction, double penalty, bool coherent,
-                        bool decomposable, const Rcpp::List& runtime) {
+                        const Rcpp::List& options, const Rcpp::List& runtime) {
   const NamedProblem named(problem);
   const auto search = from_ends ? ggm::search_from_ends : ggm::search_stepwise;
-  const ggm::StepwiseResult result = search(
-      named.problem(), named.from_r(start),
-      {direction_from(direction), penalty, coherent, decomposable}, glue::runtime_from(runtime));
+  const ggm::StepwiseResult result =
+      search(named.problem(), named.from_r(start), glue::stepwise_from(options),
+             glue::runtime_from(runtime));
   Edges moved;
   std::vector<bool> added;
   std::vector<double> differences;
@@ -115,8 +109,7 @@ Rcpp::RObject cpp_best_decomposable(const Rcpp::List& problem, double penalty,
 Rcpp::RObject cpp_best_by_takeuchi(const Rcpp::List& problem, const Rcpp::NumericMatrix& data,
                                    bool decomposable, const Rcpp::List& runtime) {
   const NamedProblem named(problem);
-  ggm::Matrix ordered(data.nrow(), data.ncol());
-  for (int k = 0; k < data.ncol(); ++k) ordered.col(k) = glue::view(data).col(named.order()[k]);
+  const ggm::Matrix ordered = ggm::gather_columns(glue::view(data), named.order());
   return named.to_r(
       ggm::best_by_takeuchi(named.problem(), ordered, decomposable, glue::runtime_from(runtime)));
 }

@@ -1,5 +1,3 @@
-#include "core/linalg/cholesky.h"
-#include "core/linalg/product.h"
 #include "core/select/simulation.h"
 #include "glue_convert.h"
 
@@ -37,35 +35,12 @@ std::optional<ggm::Selection> selection_from(const Rcpp::RObject& selection) {
 
 }  // namespace
 
-// The lower Cholesky factor of a positive definite matrix, or NULL for any other.
-// [[Rcpp::export(rng = false)]]
-Rcpp::RObject cpp_lower_factor(const Rcpp::NumericMatrix& matrix, const Rcpp::List& runtime) {
-  Rcpp::NumericMatrix factor = Rcpp::clone(matrix);
-  if (!ggm::factor_in_place(glue::writable(factor), glue::runtime_from(runtime))) return R_NilValue;
-  glue::writable(factor).triangularView<Eigen::StrictlyUpper>().setZero();
-  return factor;
-}
-
-// a %*% t(b), which R's reference BLAS would take many times longer over.
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_tcrossprod(const Rcpp::NumericMatrix& a, const Rcpp::NumericMatrix& b,
-                                   const Rcpp::List& runtime) {
-  Rcpp::NumericMatrix result(a.nrow(), b.nrow());
-  ggm::add_product(1.0, ggm::as_is(glue::view(a)), ggm::transposed(glue::view(b)),
-                   glue::writable(result), glue::runtime_from(runtime));
-  return result;
-}
-
-// `search` is from stepwise_settings().
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_search_each_run(const Rcpp::NumericMatrix& rows, int runs, const Rcpp::List& view,
-                               const Rcpp::List& search, const Rcpp::List& runtime) {
-  const ggm::StepwiseOptions options{
-      static_cast<ggm::Direction>(Rcpp::as<int>(search["direction"])),
-      Rcpp::as<double>(search["penalty"]), Rcpp::as<bool>(search["coherent"]),
-      Rcpp::as<bool>(search["decomposable"])};
-  const auto graphs = ggm::search_each_run({glue::view(rows), rows.nrow() / runs}, view_from(view),
-                                           options, glue::runtime_from(runtime));
+                               const Rcpp::List& options, const Rcpp::List& runtime) {
+  const auto graphs =
+      ggm::search_each_run({glue::view(rows), rows.nrow() / runs}, view_from(view),
+                           glue::stepwise_from(options), glue::runtime_from(runtime));
   Rcpp::List edges(runs);
   for (int run = 0; run < runs; ++run) edges[run] = glue::to_r(graphs[run]);
   return edges;

@@ -125,6 +125,20 @@ test_that("wide studies with peculiar correlations are shrunk, and then predict 
   expect_output(print(fits[[1]]), "shrunk")
 })
 
+test_that("the imaginary study acts as one whose correlations are the identity matrix", {
+  set.seed(12)
+  studies <- as_studies(list(a = chain_rows(40, 12)[, 1:9], b = chain_rows(50, 12)[, 4:12]))
+  model <- joint_model(studies, "fixed", "study")
+  edges <- setdiff_edges(simulate_graph(12, "random")$edges, studies_unobserved(studies), 12)
+  fit_with <- function(panel) {
+    model[c("panels", "sizes")] <- list(c(model$panels, list(panel)), c(model$sizes, 25))
+    fit_joint(model, edges)$precision
+  }
+  panel <- uncorrelated_panel(independence_start(model, edges))
+  expect_lt(nrow(panel$root), 12)
+  expect_equal(fit_with(panel), fit_with(replace(panel, "root", list(diag(12)))), tolerance = 1e-7)
+})
+
 test_that("the default fit of five ovarian cohorts predicts the sixth better than independence", {
   names <- c("GSE12418", "GSE12470", "GSE19829.GPL8300", "GSE51088", "GSE6822", "GSE8842")
   cohorts <- lapply(names, function(name) {

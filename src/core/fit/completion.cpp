@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/graph/graph.h"
 #include "core/linalg/cholesky.h"
 #include "core/linalg/kernels.h"
 
@@ -24,9 +25,7 @@ bool invert_with_ridge(const ConstMatrixRef& correlation, double ridge, Matrix& 
                        const Runtime& runtime) {
   inverse = correlation;
   inverse.diagonal().array() += ridge;
-  if (!factor_in_place(inverse, runtime, kSingularPivot)) return false;
-  invert_from_factor(inverse, runtime);
-  return true;
+  return invert_in_place(inverse, runtime, kSingularPivot).has_value();
 }
 
 // Roughly, and from below.
@@ -45,47 +44,50 @@ void add_outer(double factor, const Vector& x, Matrix& matrix) {
   }
 }
 
-// Moves the unknown cells of one variable to their best values, and returns the largest move.
-double update_variable(int node, const std::vector<int>& unknown, MatrixRef correlation,
-                       Matrix& inverse, const Runtime& runtime) {
-  const double precision = inverse(node, node);
-  Vector residual = inverse.col(node) / precision;
-  const Vector slopes = gather(residual, unknown, {0});
-  Matrix block = gather(inverse, unknown, unknown) - precision * slopes * slopes.transpose();
-  if (!factor_in_place(block, runtime)) return 0;
-  Vector move = slopes;
-  solve_with_factor(block, move);
-
-  add_outer(-precision, residual, inverse);
-  for (int k = 0; k < count_of(unknown); ++k) {
-    correlation(node, unknown[k]) = correlation(unknown[k], node) += move[k];
-    residual -= move[k] * inverse.col(unknown[k]);
-  }
-  add_outer(1 / (1 / precision + move.dot(slopes)), residual, inverse);
-  return move.cwiseAbs().maxCoeff();
-}
-
-double sweep(const std::vector<std::vector<int>>& unknown_of, const MatrixRef& correlation,
-             Matrix& inverse, const Runtime& runtime) {
+double sweep(const Graph& unknown, const MatrixRef& correlation, Matrix& inverse,
+             const Runtime& runtime) {
   double change = 0;
-  for (int node = 0; node < count_of(unknown_of); ++node) {
-    if (unknown_of[node].empty()) continue;
+  for (int node = 0; node < unknown.size(); ++node) {
+    if (unknown.degree(node) == 0) continue;
     runtime.check_interrupt();
-    change =
-        std::max(change, update_variable(node, unknown_of[node], correlation, inverse, runtime));
+    const Vector zeros = Vector::Zero(unknown.degree(node));
+    change = std::max(change, fill_variable(node, unknown.neighbours(node), zeros, correlation,
+                                            inverse, runtime));
   }
   return change;
 }
 
 }  // namespace
 
+double fill_variable(int node, const std::vector<int>& missing, const Vector& target,
+                     MatrixRef correlation, Matrix& inverse, const Runtime& runtime) {
+  Vector slopes = -inverse.col(node) / inverse(node, node);
+  double residual = 1 / inverse(node, node);
+  add_outer(-1 / residual, slopes, inverse);  // Now the inverse without this variable.
+  Matrix block = gather(inverse, missing, missing);
+  if (!factor_in_place(block, runtime)) {
+    add_outer(1 / residual, slopes, inverse);
+    return 0;
+  }
+  const Vector old_slopes = gather(slopes, missing, {0});
+  Vector to_neutral = old_slopes;
+  Vector pull = target;
+  solve_with_factor(block, to_neutral);
+  solve_with_factor(block, pull);
+  const double neutral_residual = residual + old_slopes.dot(to_neutral);
+  residual = 2 * neutral_residual / (1 + std::sqrt(1 + 4 * target.dot(pull) * neutral_residual));
+  const Vector change = -to_neutral - residual * pull;
+  for (int k = 0; k < count_of(missing); ++k) {
+    correlation(node, missing[k]) = correlation(missing[k], node) += change[k];
+    slopes += change[k] * inverse.col(missing[k]);
+  }
+  add_outer(1 / residual, slopes, inverse);
+  return change.cwiseAbs().maxCoeff();
+}
+
 void complete_correlation(MatrixRef correlation, const std::vector<Edge>& unknown,
                           const Runtime& runtime) {
-  std::vector<std::vector<int>> unknown_of(correlation.rows());
-  for (const Edge edge : unknown) {
-    unknown_of[edge.from].push_back(edge.to);
-    unknown_of[edge.to].push_back(edge.from);
-  }
+  const Graph cells(static_cast<int>(correlation.rows()), unknown);
   Matrix inverse;
   double ridge = 0;
   while (!invert_with_ridge(correlation, ridge, inverse, runtime)) {
@@ -95,7 +97,7 @@ void complete_correlation(MatrixRef correlation, const std::vector<Edge>& unknow
   for (int round = 0; round < kMaxRounds; ++round) {
     double change = 0;
     for (int k = 0; k < kSweepsPerRidge; ++k) {
-      change = sweep(unknown_of, correlation, inverse, runtime);
+      change = sweep(cells, correlation, inverse, runtime);
     }
     if (ridge == 0 && change < kTolerance) return;
     double step = kStepShare / largest_eigenvalue(inverse);

@@ -14,4 +14,9 @@ namespace ggm {
 void complete_correlation(MatrixRef correlation, const std::vector<Edge>& unknown,
                           const Runtime& runtime);
 
+// Sets one variable's correlations with the `missing` ones so that `inverse`, which stays the
+// inverse of `correlation`, equals `target` there. Returns the largest change.
+double fill_variable(int node, const std::vector<int>& missing, const Vector& target,
+                     MatrixRef correlation, Matrix& inverse, const Runtime& runtime);
+
 }  // namespace ggm

@@ -1,28 +1,25 @@
+// Second derivatives of log det in some entries of a symmetric matrix. An entry with from == to is
+// on the diagonal, and such entries come first.
 #pragma once
 
 #include <vector>
 
 #include "core/linalg/types.h"
+#include "core/runtime/runtime.h"
 
 namespace ggm {
 
-// The Hessian of -log det A in some entries of the symmetric matrix A, given inverse(A). An entry
-// with from == to is on the diagonal. Only the lower triangle of the result is filled.
-inline Matrix log_det_curvature(const ConstMatrixRef& inverse, const std::vector<Edge>& entries) {
-  const int count = count_of(entries);
-  const auto copies = [](Edge entry) { return entry.from == entry.to ? 1.0 : 2.0; };
-  Matrix hessian = Matrix::Zero(count, count);
-  for (int column = 0; column < count; ++column) {
-    const auto first = inverse.col(entries[column].from);
-    const auto second = inverse.col(entries[column].to);
-    const double weight = copies(entries[column]) / 2;
-    for (int row = column; row < count; ++row) {
-      const auto [a, b] = entries[row];
-      hessian(row, column) =
-          weight * copies(entries[row]) * (first[a] * second[b] + first[b] * second[a]);
-    }
-  }
-  return hessian;
-}
+// The diagonal, and then the edges.
+std::vector<Edge> parameter_entries(int size, const std::vector<Edge>& edges);
+
+// Adds weight * (M_ia M_jb + M_ib M_ja) between entries ij and ab, halved for each that is on the
+// diagonal. `sums` has a row for each entry and a column for each of the first few, and only its
+// lower triangle is written.
+void add_entry_products(double weight, const Matrix& matrix, const std::vector<Edge>& entries,
+                        Matrix& sums, const Runtime& runtime);
+
+// The lower triangle of the Hessian of -log det A, given inverse(A).
+Matrix log_det_curvature(const Matrix& inverse, const std::vector<Edge>& entries,
+                         const Runtime& runtime);
 
 }  // namespace ggm

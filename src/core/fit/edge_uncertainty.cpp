@@ -2,15 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
 
 #include "core/fit/information.h"
 #include "core/linalg/product.h"
+#include "core/linalg/sorted.h"
 
 namespace ggm {
 namespace {
 
-constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 constexpr int kNeighboursInWindow = 8;
 // A rival's estimate has at least this squared correlation with the addition's.
 constexpr double kRivalry = 0.02;
@@ -63,10 +62,6 @@ EdgeUncertainty exact_uncertainty(const FittedModel& model, const std::vector<Ed
   return result;
 }
 
-int place_of(const std::vector<int>& sorted, int node) {
-  return static_cast<int>(std::lower_bound(sorted.begin(), sorted.end(), node) - sorted.begin());
-}
-
 // The model on a few nodes around one pair.
 class Window {
  public:
@@ -75,8 +70,7 @@ class Window {
     const std::vector<Edge>& all = model.precision.edges;
     precision_.edges = graph.induced(nodes_).edges();
     for (const auto [from, to] : precision_.edges) {
-      const auto place = std::lower_bound(all.begin(), all.end(), Edge{nodes_[from], nodes_[to]});
-      edge_numbers_.push_back(static_cast<int>(place - all.begin()));
+      edge_numbers_.push_back(place_of(all, {nodes_[from], nodes_[to]}));
     }
     precision_.diagonal = gather(model.precision.diagonal, nodes_, {0});
     precision_.values = gather(model.precision.values, edge_numbers_, {0});
@@ -102,10 +96,10 @@ class Window {
     Design design{{}, Graph(), whole.free_scale, whole.size};
     std::vector<int> places;
     for (int k = 0; k < count_of(nodes_); ++k) {
-      const int place = place_of(whole.variables, nodes_[k]);
-      if (place == count_of(whole.variables) || whole.variables[place] != nodes_[k]) continue;
+      const std::optional<int> place = find_in(whole.variables, nodes_[k]);
+      if (!place) continue;
       design.variables.push_back(k);
-      places.push_back(place);
+      places.push_back(*place);
     }
     design.unreported = whole.unreported.induced(places);
     if (!places.empty()) designs_.push_back(std::move(design));

@@ -5,6 +5,7 @@
 
 #include "core/linalg/cholesky.h"
 #include "core/linalg/kernels.h"
+#include "core/linalg/sorted.h"
 
 namespace ggm {
 namespace {
@@ -43,14 +44,11 @@ double FractionalScore::edge_gain(int a, int b, const std::vector<int>& common) 
 double FractionalScore::present_edge_gain(int a, int b, const std::vector<int>& common) {
   constexpr int kLargeClique = 12;
   if (count_of(common) + 2 < kLargeClique) return edge_gain(a, b, common);
-  const auto place = [this](int node) {
-    return std::lower_bound(clique_.begin(), clique_.end(), node) - clique_.begin();
-  };
   clique_ = common;
-  for (const int end : {a, b}) clique_.insert(clique_.begin() + place(end), end);
+  for (const int end : {a, b}) toggle(clique_, end);
   if (clique_ != inverted_ && !invert_clique()) return kImpossible;
-  const auto of_a = inverse_.col(place(a));
-  const auto of_b = inverse_.col(place(b));
+  const auto of_a = inverse_.col(place_of(clique_, a));
+  const auto of_b = inverse_.col(place_of(clique_, b));
   const double square = std::pow(of_a.dot(of_b), 2) / (of_a.squaredNorm() * of_b.squaredNorm());
   return square < 1 ? constants_[common.size()] - exponent_ * std::log1p(-square) : kImpossible;
 }

@@ -6,14 +6,13 @@
 // times (1 - r^2)^(-(nu - 1) / 2).
 #pragma once
 
-#include <limits>
 #include <vector>
 
 #include "core/linalg/types.h"
 
 namespace ggm {
 
-inline constexpr double kImpossible = -std::numeric_limits<double>::infinity();
+inline constexpr double kImpossible = -kInfinity;
 
 // Each thread needs its own copy. `correlation` must outlive it.
 class FractionalScore {

@@ -26,18 +26,17 @@ std::optional<Step> take_step(const Matrix& moments, GapModel& model, const EmOp
   const double total = count + options.prior_weight;
   Matrix precision = moments * (count / total);
   precision.diagonal().array() += options.prior_weight / total;
-  if (!factor_in_place(precision, runtime, options.smallest_variance)) return std::nullopt;
-  double log_det = log_det_from_factor(precision);
-  invert_from_factor(precision, runtime);
+  std::optional<double> log_det = invert_in_place(precision, runtime, options.smallest_variance);
+  if (!log_det) return std::nullopt;
   if (precision.diagonal().maxCoeff() * options.smallest_variance > 1) return std::nullopt;
   if (options.free_level) {
     const Vector level = precision.rowwise().sum();
-    log_det += std::log(level.sum());
+    *log_det += std::log(level.sum());
     precision -= level * (level.transpose() / level.sum());
   }
   const std::optional<Expectation> sums = model.expect(precision, runtime);
   if (!sums) return std::nullopt;
-  const double loss = total * log_det + sums->log_det + options.prior_weight * precision.trace() +
+  const double loss = total * *log_det + sums->log_det + options.prior_weight * precision.trace() +
                       precision.cwiseProduct(sums->filled_scatter).sum();
   return Step{(sums->filled_scatter + sums->gap_covariance) / count, std::move(precision), loss};
 }

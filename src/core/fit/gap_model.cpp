@@ -93,8 +93,7 @@ Matrix GapModel::retained_precision(const Matrix& precision, const Runtime& runt
   const auto assess = [&](Index index, int /*worker*/) {
     const Pattern& pattern = patterns_[index];
     Matrix factor = gather(precision, pattern.missing, pattern.missing);
-    Matrix links(precision.rows(), factor.rows());
-    for (Index a = 0; a < factor.rows(); ++a) links.col(a) = precision.col(pattern.missing[a]);
+    Matrix links = gather_columns(precision, pattern.missing);
     Vector share = Vector::Zero(precision.rows());
     if (factor_in_place(factor, runtime)) {
       whiten_rows(factor, links, runtime);

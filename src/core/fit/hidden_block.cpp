@@ -42,9 +42,7 @@ Matrix HiddenBlock::marginal_precision(const SparseSymmetric& precision, const R
     times_precision.col(from) += precision.values[k] * whole.col(to);
     times_precision.col(to) += precision.values[k] * whole.col(from);
   }
-  Matrix marginal(width, width);
-  for (int k = 0; k < width; ++k) marginal.col(k) = times_precision.col(design_->variables[k]);
-  return marginal;
+  return gather_columns(times_precision, design_->variables);
 }
 
 void HiddenBlock::add_covariance(Vector& moments, const Runtime& runtime) {

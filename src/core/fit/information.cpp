@@ -3,6 +3,7 @@
 #include <map>
 #include <tuple>
 
+#include "core/fit/curvature.h"
 #include "core/linalg/cholesky.h"
 #include "core/linalg/product.h"
 
@@ -44,7 +45,7 @@ Matrix nuisance_information(const Matrix& block, const Matrix& precision,
   return information;
 }
 
-// The same between entries of K and those parameters, but for its sign.
+// The same between entries of K and those parameters, but for its sign and the halving.
 Matrix nuisance_cross(const std::vector<Edge>& entries, const Matrix& columns, const Matrix& slopes,
                       const std::vector<Edge>& cells) {
   const Index width = columns.cols();
@@ -64,14 +65,6 @@ Matrix nuisance_cross(const std::vector<Edge>& entries, const Matrix& columns, c
 
 }  // namespace
 
-std::vector<Edge> parameter_entries(int size, const std::vector<Edge>& edges) {
-  std::vector<Edge> entries;
-  entries.reserve(size + edges.size());
-  for (int node = 0; node < size; ++node) entries.push_back({node, node});
-  entries.insert(entries.end(), edges.begin(), edges.end());
-  return entries;
-}
-
 Information::Information(const Matrix& sigma, const std::vector<Design>& designs,
                          const std::vector<Edge>& edges, const std::vector<Edge>& additions,
                          const Runtime& runtime)
@@ -85,8 +78,6 @@ Information::Information(const Matrix& sigma, const std::vector<Design>& designs
     runtime.check_interrupt();
     regular_ = regular_ && add_study(sigma, design, runtime);
   }
-  block_.topRows(size) /= 2;
-  block_.leftCols(size) /= 2;
   fix_arbitrary_scales(designs, size);
   regular_ = regular_ && factor_in_place(block_.topRows(parameters), runtime);
 }
@@ -95,10 +86,8 @@ bool Information::add_study(const Matrix& sigma, const Design& design, const Run
   const std::vector<int>& variables = design.variables;
   const Matrix block = gather(sigma, variables, variables);
   Matrix precision = block;
-  if (!factor_in_place(precision, runtime)) return false;
-  invert_from_factor(precision, runtime);
-  Matrix columns(sigma.rows(), count_of(variables));
-  for (int k = 0; k < count_of(variables); ++k) columns.col(k) = sigma.col(variables[k]);
+  if (!invert_in_place(precision, runtime)) return false;
+  const Matrix columns = gather_columns(sigma, variables);
   const Matrix slopes = product(as_is(columns), as_is(precision), runtime);
   add_products(product(as_is(slopes), transposed(columns), runtime), design.size, runtime);
   if (!design.has_own_parameters()) return true;
@@ -109,6 +98,7 @@ bool Information::add_study(const Matrix& sigma, const Design& design, const Run
   const MatrixRef nuisance = all_own.bottomRightCorner(fitted, fitted);
   if (!factor_in_place(nuisance, runtime)) return false;
   Matrix all_cross = nuisance_cross(entries_, columns, slopes, cells);
+  all_cross.topRows(sigma.rows()) /= 2;
   const MatrixRef absorbed = all_cross.rightCols(fitted);
   whiten_rows(nuisance, absorbed, runtime);
   add_product(-design.size, as_is(absorbed), transposed(absorbed.topRows(block_.cols())), block_,
@@ -118,17 +108,7 @@ bool Information::add_study(const Matrix& sigma, const Design& design, const Run
 }
 
 void Information::add_products(const Matrix& explained, double size, const Runtime& runtime) {
-  const auto add_column = [&](Index column, int /*worker*/) {
-    const double* a = &explained(0, entries_[column].from);
-    const double* b = &explained(0, entries_[column].to);
-    double* target = &block_(0, column);
-    for (Index r = column; r < block_.rows(); ++r) {
-      const auto [i, j] = entries_[r];
-      target[r] += size * (a[i] * b[j] + a[j] * b[i]);
-    }
-  };
-  runtime.parallel_for(block_.cols(), std::cref(add_column),
-                       20.0 * static_cast<double>(block_.size()));
+  add_entry_products(size, explained, entries_, block_, runtime);
   for (Index k = 0; k < own_.size(); ++k) {
     const auto [i, j] = entries_[block_.cols() + k];
     own_[k] += size * (explained(i, i) * explained(j, j) + explained(i, j) * explained(i, j));

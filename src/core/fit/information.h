@@ -17,9 +17,6 @@ inline constexpr int kDenseParameterLimit = 1500;
 // With more variables than this, many cheap steps cost less than one information matrix.
 inline constexpr int kFewVariables = 80;
 
-// K's diagonal, as pairs of equal nodes, and then its edges.
-std::vector<Edge> parameter_entries(int size, const std::vector<Edge>& edges);
-
 class Information {
  public:
   // `additions` are absent edges, whose information with the parameters is wanted too.

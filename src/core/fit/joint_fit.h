@@ -1,7 +1,6 @@
 // Maximum likelihood for a given graph from several studies.
 #pragma once
 
-#include <limits>
 #include <memory>
 
 #include "core/fit/joint_likelihood.h"
@@ -12,7 +11,7 @@ struct JointFitOptions {
   // How far minus twice the log-likelihood may stay above its minimum.
   double tolerance = 1e-14;
   // The fit is abandoned once it clearly won't get below this value.
-  double worth_reaching = std::numeric_limits<double>::infinity();
+  double worth_reaching = kInfinity;
 };
 
 // kNoFit: the likelihood rises towards a singular covariance, or doesn't identify the parameters.

@@ -59,22 +59,19 @@ class MarginalLikelihood : public JointLikelihood {
     for (int k = 0; k < count_of(edges_); ++k) {
       covariance_(edges_[k].to, edges_[k].from) = x[problem_.size + k];
     }
-    if (!factor_in_place(covariance_, problem_.runtime)) return false;
-    invert_from_factor(covariance_, problem_.runtime);
-    return true;
+    return invert_in_place(covariance_, problem_.runtime).has_value();
   }
 
   bool evaluate_study(PanelProfile& profile, Matrix& term) const {
     const Runtime& runtime = problem_.runtime;
     const std::vector<int>& variables = profile.design().variables;
     term = gather(covariance_, variables, variables);
-    if (!factor_in_place(term, runtime)) return false;
-    const double log_det = log_det_from_factor(term);
-    invert_from_factor(term, runtime);
+    const std::optional<double> log_det = invert_in_place(term, runtime);
+    if (!log_det) return false;
     if (profile.design().has_own_parameters()) profile.fit(term, runtime);
     const Matrix rows = profile.scaled_root();
     const Matrix solved = product(as_is(rows), as_is(term), runtime);
-    profile.set_fit(log_det + solved.cwiseProduct(rows).sum());
+    profile.set_fit(*log_det + solved.cwiseProduct(rows).sum());
     add_product(-1.0, transposed(solved), as_is(solved), term, runtime);
     return true;
   }

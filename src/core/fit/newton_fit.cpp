@@ -3,7 +3,6 @@
 #include "core/fit/newton_fit.h"
 
 #include <cmath>
-#include <limits>
 #include <optional>
 #include <utility>
 
@@ -51,7 +50,7 @@ std::optional<Matrix> factor_from_root(Matrix covariance, const std::vector<Edge
 std::optional<Matrix> hessian_factor(const Matrix& covariance, const std::vector<Edge>& entries,
                                      Existence existence, const Runtime& runtime) {
   const bool certain = existence == Existence::kCertain;
-  Matrix hessian = log_det_curvature(covariance, entries);
+  Matrix hessian = log_det_curvature(covariance, entries, runtime);
   if (factor_in_place(hessian, runtime, certain ? kReliablePivot : 0)) return hessian;
   return certain ? factor_from_root(covariance, entries, runtime) : std::nullopt;
 }
@@ -76,12 +75,9 @@ bool take_step(SparseLikelihood& likelihood, Iterate& point, const Vector& direc
 
 FitStatus fit_by_newton(SparseLikelihood& likelihood, Iterate& point, Existence existence,
                         const Runtime& runtime) {
-  std::vector<Edge> entries;
-  entries.reserve(point.x.size());
-  for (int node = 0; node < likelihood.size(); ++node) entries.push_back({node, node});
-  entries.insert(entries.end(), likelihood.edges().begin(), likelihood.edges().end());
+  const std::vector<Edge> entries = parameter_entries(likelihood.size(), likelihood.edges());
   if (!likelihood.evaluate(point)) return FitStatus::kNotConverged;
-  double previous = std::numeric_limits<double>::infinity();
+  double previous = kInfinity;
   const auto settled = [&] {
     if (previous < kQuadraticPhase) return FitStatus::kConverged;
     return existence == Existence::kCertain ? FitStatus::kNotConverged : FitStatus::kNoFit;

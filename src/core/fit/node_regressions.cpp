@@ -5,10 +5,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 #include <vector>
 
+#include "core/graph/batches.h"
 #include "core/linalg/cholesky.h"
 #include "core/linalg/kernels.h"
 #include "core/linalg/swept_matrix.h"
@@ -24,8 +24,7 @@ constexpr int kMaxSweeps = 200;
 constexpr int kLargestBatch = 64;
 constexpr int kColumnsPerTask = 32;
 
-// Steps longer by a factor below 2 still raise log det W. The factor is the best one for successive
-// over-relaxation, worked out from the rate at which the changes shrink.
+// Steps longer by a factor below 2 still raise log det W.
 class Relaxation {
  public:
   [[nodiscard]] double factor() const { return factor_; }
@@ -33,8 +32,7 @@ class Relaxation {
   void observe(double change) {
     const double rate = change / std::exchange(last_change_, change);
     if (++sweeps_ % 3 != 0 || rate >= 1 || rate <= std::pow(factor_ - 1, 0.75)) return;
-    const double plain_rate = std::pow((rate + factor_ - 1) / factor_, 2) / rate;
-    factor_ = std::min(2 / (1 + std::sqrt(1 - plain_rate)), 1.9);
+    factor_ = std::min(best_relaxation(rate, factor_), 1.9);
   }
 
  private:
@@ -43,41 +41,14 @@ class Relaxation {
   int sweeps_ = 0;
 };
 
-// Nodes that are not joined can be regressed at once, with the result of taking them in turn.
-struct Batches {
-  std::vector<int> order;
-  std::vector<int> starts{0};  // In `order`, followed by its length.
-};
-
-Batches unjoined_batches(const Graph& graph) {
-  Batches batches;
-  std::vector<int> blocked_in(graph.size(), -1);
-  std::vector<int> waiting(graph.size());
-  std::iota(waiting.begin(), waiting.end(), 0);
-  for (int batch = 0; !waiting.empty(); ++batch) {
-    int kept = 0;
-    for (const int node : waiting) {
-      const bool full = count_of(batches.order) - batches.starts.back() == kLargestBatch;
-      if (full || blocked_in[node] == batch) {
-        waiting[kept++] = node;
-        continue;
-      }
-      batches.order.push_back(node);
-      for (const int neighbour : graph.neighbours(node)) blocked_in[neighbour] = batch;
-    }
-    waiting.resize(kept);
-    batches.starts.push_back(count_of(batches.order));
-  }
-  return batches;
-}
-
-// Numbers the nodes by their place in the batches.
+// Nodes that are not joined can be regressed at once, with the result of taking them in turn. The
+// nodes are numbered by their place in such batches.
 class NodeRegressions {
  public:
   NodeRegressions(const SampleCorrelations& correlations, const std::vector<int>& nodes,
                   const Graph& graph, const Runtime& runtime)
       : runtime_(runtime),
-        batches_(unjoined_batches(graph)),
+        batches_(unjoined_batches(graph, kLargestBatch)),
         places_(ranks_of(batches_.order)),
         regressions_(graph.size()),
         storage_(swept_stride(size()) * size()),

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
+#include "core/fit/completion.h"
 #include "core/linalg/cholesky.h"
 #include "core/linalg/kernels.h"
 #include "core/linalg/product.h"
@@ -39,33 +39,8 @@ CorrelationRoot pivoted_root(const ConstMatrixRef& correlation, const Runtime& r
     remaining -= columns.col(rank).cwiseAbs2();
     earlier.push_back(rank);
   }
-  if (count_of(earlier) < size) log_det = std::numeric_limits<double>::quiet_NaN();
+  if (count_of(earlier) < size) log_det = kNaN;
   return {columns.leftCols(count_of(earlier)).transpose(), log_det};
-}
-
-// Sets one variable's unreported correlations so that `inverse`, the inverse of `correlation`,
-// equals `target` there. Returns the largest change.
-double fill_variable(int node, const std::vector<int>& missing, const Vector& target,
-                     Matrix& correlation, Matrix& inverse, const Runtime& runtime) {
-  Vector slopes = -inverse.col(node) / inverse(node, node);
-  double residual = 1 / inverse(node, node);
-  inverse -= slopes * slopes.transpose() / residual;  // Now the inverse without this variable.
-  Matrix block = gather(inverse, missing, missing);
-  if (!factor_in_place(block, runtime)) return 0;
-  const Vector old_slopes = gather(slopes, missing, {0});
-  Vector to_neutral = old_slopes;
-  Vector pull = target;
-  solve_with_factor(block, to_neutral);
-  solve_with_factor(block, pull);
-  const double neutral_residual = residual + old_slopes.dot(to_neutral);
-  residual = 2 * neutral_residual / (1 + std::sqrt(1 + 4 * target.dot(pull) * neutral_residual));
-  const Vector change = -to_neutral - residual * pull;
-  for (int k = 0; k < count_of(missing); ++k) {
-    correlation(node, missing[k]) = correlation(missing[k], node) += change[k];
-    slopes += change[k] * inverse.col(missing[k]);
-  }
-  inverse += slopes * slopes.transpose() / residual;
-  return change.cwiseAbs().maxCoeff();
 }
 
 }  // namespace

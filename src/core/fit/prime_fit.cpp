@@ -15,6 +15,8 @@
 namespace ggm {
 namespace {
 
+// The largest difference left between inverse(K) and S on the graph.
+constexpr double kTolerance = 1e-9;
 constexpr int kAlwaysDenseNodes = 60;
 constexpr int kMaxDenseNodes = 12000;
 constexpr int kCheapNewtonParameters = 400;
@@ -31,38 +33,16 @@ double affordable_steps(const Graph& piece, const SparseLikelihood& likelihood) 
   return kTypicalSweeps * sweep / likelihood.step_flops();
 }
 
-Vector identity_parameters(int size, int edge_count) {
-  Vector parameters = Vector::Zero(size + edge_count);
-  parameters.head(size).setOnes();
-  return parameters;
-}
-
-Vector restricted_parameters(const SparseSymmetric& start, const std::vector<int>& nodes,
-                             const std::vector<Edge>& edges) {
-  const int size = count_of(nodes);
-  Vector parameters = Vector::Zero(size + count_of(edges));
-  for (int j = 0; j < size; ++j) parameters[j] = start.diagonal[nodes[j]];
-  for (int k = 0; k < count_of(edges); ++k) {
-    const Edge edge{nodes[edges[k].from], nodes[edges[k].to]};
-    const auto place = std::lower_bound(start.edges.begin(), start.edges.end(), edge);
-    if (place == start.edges.end() || !(*place == edge)) continue;
-    parameters[size + k] = start.values[place - start.edges.begin()];
-  }
-  return parameters;
-}
-
 class PrimeFitter {
  public:
   PrimeFitter(const SampleCorrelations& correlations, const std::vector<int>& nodes,
-              const Graph& piece, const FitOptions& options, const Runtime& runtime)
+              const Graph& piece, const Runtime& runtime)
       : correlations_(correlations),
         nodes_(nodes),
         piece_(piece),
-        options_(options),
         runtime_(runtime),
-        likelihood_(sample_on_piece(), options.tolerance, runtime) {
-    point_.x = options.start == nullptr ? identity()
-                                        : restricted_parameters(*options.start, nodes, edges());
+        likelihood_(sample_on_piece(), kTolerance, runtime) {
+    point_.x = identity();
   }
 
   GraphFit run() {
@@ -99,7 +79,7 @@ class PrimeFitter {
   // Returns false when the regressions find no positive definite covariance with these margins.
   bool regress() {
     std::optional<Vector> parameters =
-        fit_by_regressions(correlations_, nodes_, piece_, options_.tolerance, runtime_);
+        fit_by_regressions(correlations_, nodes_, piece_, kTolerance, runtime_);
     if (parameters) point_.x = std::move(*parameters);
     return parameters.has_value();
   }
@@ -125,13 +105,14 @@ class PrimeFitter {
 
   [[nodiscard]] const std::vector<Edge>& edges() const { return likelihood_.edges(); }
   [[nodiscard]] Vector identity() const {
-    return identity_parameters(piece_.size(), count_of(edges()));
+    Vector parameters = Vector::Zero(piece_.size() + count_of(edges()));
+    parameters.head(piece_.size()).setOnes();
+    return parameters;
   }
 
   const SampleCorrelations& correlations_;
   const std::vector<int>& nodes_;
   const Graph& piece_;
-  const FitOptions& options_;
   const Runtime& runtime_;
   SparseLikelihood likelihood_;
   Iterate point_;
@@ -140,8 +121,8 @@ class PrimeFitter {
 }  // namespace
 
 GraphFit fit_prime(const SampleCorrelations& correlations, const std::vector<int>& nodes,
-                   const Graph& piece, const FitOptions& options, const Runtime& runtime) {
-  return PrimeFitter(correlations, nodes, piece, options, runtime).run();
+                   const Graph& piece, const Runtime& runtime) {
+  return PrimeFitter(correlations, nodes, piece, runtime).run();
 }
 
 }  // namespace ggm

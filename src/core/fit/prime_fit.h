@@ -10,6 +10,6 @@ namespace ggm {
 
 // `piece` is the graph on the sorted `nodes`. It and the result are numbered by place in `nodes`.
 GraphFit fit_prime(const SampleCorrelations& correlations, const std::vector<int>& nodes,
-                   const Graph& piece, const FitOptions& options, const Runtime& runtime);
+                   const Graph& piece, const Runtime& runtime);
 
 }  // namespace ggm

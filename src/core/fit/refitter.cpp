@@ -28,8 +28,7 @@ Refitter::Refitter(const Matrix& correlation, const Runtime& runtime)
       column_(correlation.rows()) {}
 
 bool Refitter::assign(TrackedFit& fit, const std::vector<Edge>& edges) {
-  const GraphFit fresh =
-      fit_graph(SampleCorrelations::of_matrix(correlation_), edges, {}, runtime_);
+  const GraphFit fresh = fit_graph(SampleCorrelations::of_matrix(correlation_), edges, runtime_);
   if (fresh.status != FitStatus::kConverged) return false;
   const Index size = correlation_.rows();
   fit.precision = fresh.precision.diagonal.asDiagonal();
@@ -40,8 +39,7 @@ bool Refitter::assign(TrackedFit& fit, const std::vector<Edge>& edges) {
     fit.absent(a, b) = fit.absent(b, a) = 0;
   }
   fit.covariance = fit.precision;
-  if (!factor_in_place(fit.covariance, runtime_)) return false;
-  invert_from_factor(fit.covariance, runtime_);
+  if (!invert_in_place(fit.covariance, runtime_)) return false;
   fit.covariance.array() =
       fit.absent.array() * fit.covariance.array() + (1 - fit.absent.array()) * correlation_.array();
   fit.log_det = -fresh.log_det;
@@ -50,12 +48,12 @@ bool Refitter::assign(TrackedFit& fit, const std::vector<Edge>& edges) {
 }
 
 void Refitter::refresh(TrackedFit& fit) {
-  Eigen::Map<Matrix> factor(block_.data(), fit.size(), fit.size());
-  factor = fit.covariance;
-  if (!factor_in_place(factor, runtime_)) return;
-  fit.log_det = log_det_from_factor(factor);
-  invert_from_factor(factor, runtime_);
-  fit.precision = factor;
+  Eigen::Map<Matrix> inverse(block_.data(), fit.size(), fit.size());
+  inverse = fit.covariance;
+  if (const std::optional<double> log_det = invert_in_place(inverse, runtime_)) {
+    fit.log_det = *log_det;
+    fit.precision = inverse;
+  }
 }
 
 bool Refitter::toggle(TrackedFit& fit, Edge edge, double ceiling) {

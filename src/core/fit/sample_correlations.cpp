@@ -14,9 +14,7 @@ void SampleCorrelations::fill(const std::vector<int>& nodes, MatrixRef block,
                               const Runtime& runtime) const {
   const int count = count_of(nodes);
   if (source_ == Source::kColumns) {
-    Matrix columns(stored_.rows(), count);
-    for (int k = 0; k < count; ++k) columns.col(k) = stored_.col(nodes[k]);
-    correlate(columns, block, runtime);
+    correlate(gather_columns(stored_, nodes), block, runtime);
     return;
   }
   const auto fill_column = [&](Index j, int /*worker*/) {

@@ -1,6 +1,6 @@
 #include "core/fit/scale_chart.h"
 
-#include "core/fit/information.h"
+#include "core/fit/curvature.h"
 
 namespace ggm {
 

@@ -57,9 +57,9 @@ bool add_complete(double sign, const std::vector<int>& nodes,
                   const Runtime& runtime) {
   if (nodes.empty()) return true;
   Matrix block = correlations.among(nodes, runtime);
-  if (!factor_in_place(block, runtime, kSingularPivot)) return false;
-  log_det -= sign * log_det_from_factor(block);
-  invert_from_factor(block, runtime);
+  const std::optional<double> own = invert_in_place(block, runtime, kSingularPivot);
+  if (!own) return false;
+  log_det -= sign * *own;
   sum.add(sign, nodes, block);
   return true;
 }
@@ -68,11 +68,10 @@ GraphFit failure(FitStatus status, const std::vector<int>& nodes) { return {stat
 
 // Fits the incomplete pieces, each on one thread when there are several.
 std::vector<GraphFit> fit_prime_pieces(const SampleCorrelations& correlations, const Graph& graph,
-                                       const NodeSets& pieces, const FitOptions& options,
-                                       const Runtime& runtime) {
+                                       const NodeSets& pieces, const Runtime& runtime) {
   std::vector<GraphFit> fits(pieces.size());
   const auto fit_piece = [&](Index k, int /*worker*/) {
-    fits[k] = fit_prime(correlations, pieces[k], graph.induced(pieces[k]), options, runtime);
+    fits[k] = fit_prime(correlations, pieces[k], graph.induced(pieces[k]), runtime);
   };
   double flops = 0;
   double largest = 0;
@@ -89,7 +88,7 @@ std::vector<GraphFit> fit_prime_pieces(const SampleCorrelations& correlations, c
 }  // namespace
 
 GraphFit fit_graph(const SampleCorrelations& correlations, const std::vector<Edge>& edges,
-                   const FitOptions& options, const Runtime& runtime) {
+                   const Runtime& runtime) {
   const Graph graph(correlations.size(), edges);
   JunctionTree tree = prime_pieces(graph, runtime);
   PrecisionSum sum(graph.size(), edges);
@@ -106,8 +105,7 @@ GraphFit fit_graph(const SampleCorrelations& correlations, const std::vector<Edg
       return failure(FitStatus::kNoFit, tree.separators[k]);
     }
   }
-  const std::vector<GraphFit> fits =
-      fit_prime_pieces(correlations, graph, incomplete, options, runtime);
+  const std::vector<GraphFit> fits = fit_prime_pieces(correlations, graph, incomplete, runtime);
   for (int k = 0; k < count_of(fits); ++k) {
     if (fits[k].status != FitStatus::kConverged) return failure(fits[k].status, incomplete[k]);
     sum.add(incomplete[k], fits[k].precision);

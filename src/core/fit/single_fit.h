@@ -19,14 +19,6 @@ enum class FitStatus {
   kNotConverged,  // Out of iterations, with the question of existence open.
 };
 
-struct FitOptions {
-  // The largest difference left between inverse(K) and S on the graph. The error of the log
-  // determinant is of the order of its square, so 1e-4 is enough to score a graph.
-  double tolerance = 1e-9;
-  // A precision matrix near the answer, on any edges. It changes the time, not the result.
-  const SparseSymmetric* start = nullptr;
-};
-
 struct GraphFit {
   FitStatus status = FitStatus::kConverged;
   // These two hold only after kConverged. Twice the log-likelihood is n log_det plus a constant.
@@ -37,6 +29,6 @@ struct GraphFit {
 };
 
 GraphFit fit_graph(const SampleCorrelations& correlations, const std::vector<Edge>& edges,
-                   const FitOptions& options, const Runtime& runtime);
+                   const Runtime& runtime);
 
 }  // namespace ggm

@@ -4,14 +4,11 @@
 // graph, so any such matrix bounds it from below. Up to a constant, the deviance is n log det W.
 #pragma once
 
-#include <limits>
 #include <vector>
 
 #include "core/linalg/types.h"
 
 namespace ggm {
-
-inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 // Log determinants this close are tied. Fits are far more accurate.
 inline constexpr double kTie = 1e-10;

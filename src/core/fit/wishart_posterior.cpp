@@ -5,12 +5,13 @@
 #include <stdexcept>
 
 #include "core/linalg/cholesky.h"
+#include "core/linalg/sorted.h"
 
 namespace ggm {
 namespace {
 
 std::vector<int> with(std::vector<int> nodes, int node) {
-  nodes.insert(std::lower_bound(nodes.begin(), nodes.end(), node), node);
+  toggle(nodes, node);
   return nodes;
 }
 
@@ -27,9 +28,7 @@ Eigen::MatrixXi draw_rows(const std::vector<int>& nodes, int size, const std::ve
   for (int j = 0; j < count_of(nodes); ++j) {
     rows(j, j) = nodes[j];
     for (int i = j + 1; i < count_of(nodes); ++i) {
-      const Edge edge = Edge::between(nodes[i], nodes[j]);
-      const auto place = std::lower_bound(edges.begin(), edges.end(), edge);
-      rows(i, j) = size + static_cast<int>(place - edges.begin());
+      rows(i, j) = size + place_of(edges, Edge::between(nodes[i], nodes[j]));
     }
   }
   return rows;
@@ -56,7 +55,7 @@ SparseSymmetric PosteriorMean::precision(const SampleCorrelations& correlations,
     sets[with(common, edge.to)] -= weight;
     sets[common] += weight;
   }
-  SparseSymmetric mean{Vector::Zero(correlations.size()), {}, {}};
+  Vector diagonal = Vector::Zero(correlations.size());
   std::map<Edge, double> values;
   for (const auto& [nodes, weight] : sets) {
     if (nodes.empty() || weight == 0) continue;
@@ -65,16 +64,11 @@ SparseSymmetric PosteriorMean::precision(const SampleCorrelations& correlations,
     invert_from_factor(block, runtime);
     block *= weight * (n + count_of(nodes) - 2) / (n - 1);
     for (int j = 0; j < count_of(nodes); ++j) {
-      mean.diagonal[nodes[j]] += block(j, j);
+      diagonal[nodes[j]] += block(j, j);
       for (int i = j + 1; i < count_of(nodes); ++i) values[{nodes[j], nodes[i]}] += block(i, j);
     }
   }
-  mean.values.resize(count_of(values));
-  for (const auto& [edge, value] : values) {
-    mean.values[count_of(mean.edges)] = value;
-    mean.edges.push_back(edge);
-  }
-  return mean;
+  return sparse_from(std::move(diagonal), values);
 }
 
 // With nu R = L L' on a clique, each new node adds u u' to K, where L' u is that node's variates.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/graph/clique_forest.h"
+#include "core/linalg/sorted.h"
 
 namespace ggm {
 namespace {
@@ -62,7 +63,7 @@ int CliqueForest::new_clique(std::initializer_list<int> ends) {
   unused_.pop_back();
   std::vector<int>& nodes = cliques_[clique].nodes;
   nodes = common_;
-  for (const int end : ends) nodes.insert(std::lower_bound(nodes.begin(), nodes.end(), end), end);
+  for (const int end : ends) toggle(nodes, end);
   for (const int node : nodes) cliques_at_[node].push_back(clique);
   return clique;
 }

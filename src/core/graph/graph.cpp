@@ -2,19 +2,9 @@
 
 #include <algorithm>
 
+#include "core/linalg/sorted.h"
+
 namespace ggm {
-namespace {
-
-void toggle(std::vector<int>& sorted, int node) {
-  const auto place = std::lower_bound(sorted.begin(), sorted.end(), node);
-  if (place != sorted.end() && *place == node) {
-    sorted.erase(place);
-  } else {
-    sorted.insert(place, node);
-  }
-}
-
-}  // namespace
 
 Graph::Graph(int size, const std::vector<Edge>& edges) : neighbours_(size) {
   std::vector<int> degrees(size);

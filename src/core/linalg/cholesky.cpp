@@ -131,4 +131,12 @@ void invert_from_factor(MatrixRef factor, const Runtime& runtime) {
   mirror_lower(factor, runtime);
 }
 
+std::optional<double> invert_in_place(const MatrixRef& matrix, const Runtime& runtime,
+                                      double min_pivot) {
+  if (!factor_in_place(matrix, runtime, min_pivot)) return std::nullopt;
+  const double log_det = log_det_from_factor(matrix);
+  invert_from_factor(matrix, runtime);
+  return log_det;
+}
+
 }  // namespace ggm

@@ -1,6 +1,8 @@
 // Dense Cholesky factors A = L L', made in place. Only lower triangles are read.
 #pragma once
 
+#include <optional>
+
 #include "core/linalg/types.h"
 #include "core/runtime/runtime.h"
 
@@ -30,5 +32,9 @@ void whiten_rows(const ConstMatrixRef& factor, MatrixRef rows, const Runtime& ru
 
 // The factor becomes inverse(A), with both triangles filled.
 void invert_from_factor(MatrixRef factor, const Runtime& runtime);
+
+// A becomes inverse(A). Returns log det A, or nothing unless A is positive definite.
+[[nodiscard]] std::optional<double> invert_in_place(const MatrixRef& matrix, const Runtime& runtime,
+                                                    double min_pivot = 0.0);
 
 }  // namespace ggm

@@ -121,8 +121,7 @@ void SparseCholesky::inverse_on_pattern(VectorRef diagonal, VectorRef values,
 void SparseCholesky::solve_panel(MatrixRef rows, const Runtime& runtime) {
   const auto add_scaled = kernels().add_scaled;
   const Index height = rows.rows();
-  Matrix ordered(height, rows.cols());
-  for (int k = 0; k < count_of(pattern_.order); ++k) ordered.col(k) = rows.col(pattern_.order[k]);
+  Matrix ordered = gather_columns(rows, order());
   for (int column = 0; column < head_size(); ++column) {
     ordered.col(column) *= 1.0 / factor_[pattern_.starts[column]];
     for (Index a = pattern_.starts[column] + 1; a < pattern_.starts[column + 1]; ++a) {

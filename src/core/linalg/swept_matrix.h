@@ -2,6 +2,8 @@
 // into its row.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <memory>
 
 #include "core/linalg/types.h"
@@ -30,6 +32,13 @@ class SweptStorage {
  private:
   Vector numbers_;
 };
+
+// Young's best factor for successive over-relaxation, from the rate at which the changes shrank
+// under the `last` factor.
+inline double best_relaxation(double rate, double last) {
+  const double plain_rate = std::min(std::pow((rate + last - 1) / last, 2) / rate, 1.0);
+  return 2 / (1 + std::sqrt(1 - plain_rate));
+}
 
 // Gives column `node` its entries in the columns from `from` to `to` - 1. Writing a whole row would
 // touch a cache line in every column, so rows are written a batch at a time.

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <limits>
+#include <map>
 #include <tuple>
 #include <vector>
 
@@ -16,6 +18,9 @@ using MatrixRef = Eigen::Ref<Matrix>;
 using ConstMatrixRef = Eigen::Ref<const Matrix>;
 using VectorRef = Eigen::Ref<Vector>;
 using ConstVectorRef = Eigen::Ref<const Vector>;
+
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
+inline constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 
 inline constexpr Index kLine = 8;  // Numbers in a cache line.
 
@@ -44,6 +49,15 @@ int count_of(const Container& items) {
   return static_cast<int>(items.size());
 }
 
+inline SparseSymmetric sparse_from(Vector diagonal, const std::map<Edge, double>& entries) {
+  SparseSymmetric matrix{std::move(diagonal), {}, Vector(count_of(entries))};
+  for (const auto& [edge, value] : entries) {
+    matrix.values[count_of(matrix.edges)] = value;
+    matrix.edges.push_back(edge);
+  }
+  return matrix;
+}
+
 // With its entries unset.
 inline Matrix large_matrix(Index rows, Index columns) {
   Matrix matrix(rows, columns);
@@ -58,6 +72,13 @@ inline Matrix gather(const ConstMatrixRef& matrix, const std::vector<int>& rows,
   for (int j = 0; j < count_of(columns); ++j) {
     for (int i = 0; i < count_of(rows); ++i) block(i, j) = matrix(rows[i], columns[j]);
   }
+  return block;
+}
+
+// matrix[, columns].
+inline Matrix gather_columns(const ConstMatrixRef& matrix, const std::vector<int>& columns) {
+  Matrix block = large_matrix(matrix.rows(), count_of(columns));
+  for (int j = 0; j < count_of(columns); ++j) block.col(j) = matrix.col(columns[j]);
   return block;
 }
 

@@ -8,21 +8,16 @@
 #include <algorithm>
 #include <bitset>
 #include <cmath>
-#include <cstdint>
 #include <functional>
 
 #include "core/fit/tracked_fit.h"
 #include "core/linalg/cholesky.h"
+#include "core/select/bit_set.h"
 
 namespace ggm {
 namespace {
 
-using Set = std::uint32_t;
-
-Set only(int node) { return Set{1} << static_cast<unsigned>(node); }
-Set lowest(Set set) { return set & (~set + 1); }
-
-std::vector<int> members(Set set) {
+std::vector<int> members(BitSet set) {
   std::vector<int> nodes;
   for (int node = 0; only(node) <= set; ++node) {
     if ((set & only(node)) != 0) nodes.push_back(node);
@@ -31,19 +26,19 @@ std::vector<int> members(Set set) {
 }
 
 // The union of the members' neighbours, for every set.
-std::vector<Set> neighbour_sets(const Graph& graph) {
-  std::vector<Set> sets(only(graph.size()));
+std::vector<BitSet> neighbour_sets(const Graph& graph) {
+  std::vector<BitSet> sets(only(graph.size()));
   for (int node = 0; node < graph.size(); ++node) {
-    Set own = 0;
+    BitSet own = 0;
     for (const int neighbour : graph.neighbours(node)) own |= only(neighbour);
-    for (Set rest = 0; rest < only(node); ++rest) sets[only(node) | rest] = sets[rest] | own;
+    for (BitSet rest = 0; rest < only(node); ++rest) sets[only(node) | rest] = sets[rest] | own;
   }
   return sets;
 }
 
 struct State {
-  Set clique;
-  Set rest;
+  BitSet clique;
+  BitSet rest;
 };
 
 class JunctionSearch {
@@ -53,8 +48,8 @@ class JunctionSearch {
         forced_(neighbour_sets(problem.constraints.forced)),
         digits_(everything_ + 1),
         clique_costs_(everything_ + 1) {
-    const std::vector<Set> forbidden = neighbour_sets(problem.constraints.forbidden);
-    for (Set set = 1; set <= everything_; ++set) {
+    const std::vector<BitSet> forbidden = neighbour_sets(problem.constraints.forbidden);
+    for (BitSet set = 1; set <= everything_; ++set) {
       digits_[set] = 3 * digits_[set >> 1U] + (set & 1U);
       const std::vector<int> nodes = members(set);
       const int count = count_of(nodes);
@@ -71,8 +66,8 @@ class JunctionSearch {
   // Each size of U needs only the smaller sizes, and the smaller cliques for the same U.
   void fill(int size, const Runtime& runtime) {
     for (int count = 1; count <= size; ++count) {
-      std::vector<Set> level;
-      for (Set rest = 1; rest <= everything_; ++rest) {
+      std::vector<BitSet> level;
+      for (BitSet rest = 1; rest <= everything_; ++rest) {
         if (static_cast<int>(std::bitset<32>(rest).count()) == count) level.push_back(rest);
       }
       const auto fill_one = [&](Index k, int /*worker*/) { fill_for(level[k]); };
@@ -91,7 +86,7 @@ class JunctionSearch {
   }
 
  private:
-  [[nodiscard]] Set index(State state) const {
+  [[nodiscard]] BitSet index(State state) const {
     return digits_[state.clique] + 2 * digits_[state.rest];
   }
   [[nodiscard]] double best(State state) const { return best_[index(state)]; }
@@ -100,25 +95,25 @@ class JunctionSearch {
   template <typename Visit>
   void for_each_step(State state, const Visit& visit) const {
     const auto [clique, rest] = state;
-    for (Set left = rest; left != 0; left &= left - 1) {
+    for (BitSet left = rest; left != 0; left &= left - 1) {
       const State grown{clique | lowest(left), rest ^ lowest(left)};
       visit(clique_costs_[grown.clique] - clique_costs_[clique] + best(grown), grown, State{});
     }
-    for (Set left = clique; left != 0; left &= left - 1) {
+    for (BitSet left = clique; left != 0; left &= left - 1) {
       const State shrunk{clique ^ lowest(left), rest};
       visit(best(shrunk), shrunk, State{});
     }
-    const Set others = rest ^ lowest(rest);
-    for (Set part = others; part != 0; part = (part - 1) & others) {
+    const BitSet others = rest ^ lowest(rest);
+    for (BitSet part = others; part != 0; part = (part - 1) & others) {
       const State first{clique, rest ^ part};
       const State second{clique, part};
       visit(best(first) + best(second), first, second);
     }
   }
 
-  void fill_for(Set rest) {
-    const Set outside = everything_ ^ rest;
-    Set clique = 0;
+  void fill_for(BitSet rest) {
+    const BitSet outside = everything_ ^ rest;
+    BitSet clique = 0;
     do {
       double least = kInfinity;
       if (clique_costs_[clique] < kInfinity && (forced_[rest] & ~(clique | rest)) == 0) {
@@ -146,9 +141,9 @@ class JunctionSearch {
     });
   }
 
-  Set everything_;
-  std::vector<Set> forced_;
-  std::vector<Set> digits_;  // A set's bits, read as digits in base 3.
+  BitSet everything_;
+  std::vector<BitSet> forced_;
+  std::vector<BitSet> digits_;  // A set's bits, read as digits in base 3.
   std::vector<double> clique_costs_;
   std::vector<double> best_;
 };

@@ -4,38 +4,34 @@
 #include "core/select/edwards_havranek.h"
 
 #include <algorithm>
-#include <cstdint>
 #include <functional>
 #include <iterator>
 #include <utility>
 
 #include "core/fit/refitter.h"
+#include "core/select/bit_set.h"
 
 namespace ggm {
 namespace {
 
-using Set = std::uint64_t;
-using Sets = std::vector<Set>;
+using Sets = std::vector<BitSet>;
 
 constexpr double kFlopsPerTest = 5e4;
 
-Set only(int member) { return Set{1} << static_cast<unsigned>(member); }
-Set lowest(Set set) { return set & (~set + 1); }
-
 // Updates the minimal sets that meet each of some targets, for one more target.
-void require_hit(Sets& sets, Set target, const Runtime& runtime) {
+void require_hit(Sets& sets, BitSet target, const Runtime& runtime) {
   const auto first_miss =
-      std::partition(sets.begin(), sets.end(), [&](Set set) { return (set & target) != 0; });
+      std::partition(sets.begin(), sets.end(), [&](BitSet set) { return (set & target) != 0; });
   const Sets misses(first_miss, sets.end());
   sets.erase(first_miss, sets.end());
   // Only a set that meets the target once can lie inside a miss with one member added.
   Sets rivals;
   std::copy_if(sets.begin(), sets.end(), std::back_inserter(rivals),
-               [&](Set set) { return lowest(set & target) == (set & target); });
-  for (const Set miss : misses) {
+               [&](BitSet set) { return lowest(set & target) == (set & target); });
+  for (const BitSet miss : misses) {
     runtime.check_interrupt();
-    Set additions = target;
-    for (const Set rival : rivals) {
+    BitSet additions = target;
+    for (const BitSet rival : rivals) {
       if ((rival & ~(target | miss)) == 0) additions &= ~rival;
     }
     for (; additions != 0; additions &= additions - 1) sets.push_back(miss | lowest(additions));
@@ -44,7 +40,7 @@ void require_hit(Sets& sets, Set target, const Runtime& runtime) {
 
 // Those of `sets` that are not among the sorted `known`.
 Sets without(Sets sets, const Sets& known) {
-  const auto is_known = [&](Set set) {
+  const auto is_known = [&](BitSet set) {
     return std::binary_search(known.begin(), known.end(), set);
   };
   sets.erase(std::remove_if(sets.begin(), sets.end(), is_known), sets.end());
@@ -82,7 +78,7 @@ class AcceptanceSearch {
   }
 
  private:
-  void record(Set graph, bool accepted) {
+  void record(BitSet graph, bool accepted) {
     if (accepted) {
       accepted_.push_back(graph);
       require_hit(gaps_not_accepted_, graph, runtime_);
@@ -99,7 +95,7 @@ class AcceptanceSearch {
     std::sort(rejected_gaps_.begin(), rejected_gaps_.end());
     Sets minimal = without(not_rejected_, accepted_);
     Sets maximal = without(gaps_not_accepted_, rejected_gaps_);
-    for (Set& set : maximal) set ^= everything_;
+    for (BitSet& set : maximal) set ^= everything_;
     return minimal.size() < maximal.size() ? minimal : maximal;
   }
 
@@ -146,7 +142,7 @@ class AcceptanceSearch {
   std::vector<Edge> free_;
   std::vector<Refitter> refitters_;
   TrackedFit largest_;
-  Set everything_ = 0;
+  BitSet everything_ = 0;
   Sets accepted_;
   Sets rejected_gaps_;         // A graph's gaps are its missing edges.
   Sets not_rejected_{0};       // The minimal graphs that lie in no rejected one.

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "core/linalg/sorted.h"
+
 namespace ggm {
 namespace {
 
@@ -11,15 +13,6 @@ namespace {
 constexpr int kLongestDrift = 16;
 // Scoring one edge of a clique this large takes longer than a check for an interrupt.
 constexpr int kSlowClique = 64;
-
-void toggle(std::vector<Edge>& sorted, Edge edge) {
-  const auto place = std::lower_bound(sorted.begin(), sorted.end(), edge);
-  if (place != sorted.end() && *place == edge) {
-    sorted.erase(place);
-  } else {
-    sorted.insert(place, edge);
-  }
-}
 
 }  // namespace
 

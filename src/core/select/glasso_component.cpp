@@ -65,7 +65,7 @@ class Pace {
 
   void record(const SweepResult& result, const SweepOptions& options) {
     rate_ = sweeps_ == 0 || change_ == 0 ? 1 : result.change / change_;
-    if (sweeps_ > 0) component_.relaxation = best_relaxation(rate_, options.relaxation);
+    if (sweeps_ > 0) component_.relaxation = next_relaxation(rate_, options.relaxation);
     change_ = result.change;
     least_variance_ = result.least_variance;
     members_ = 0;
@@ -83,13 +83,10 @@ class Pace {
   }
 
  private:
-  // Young's formula for successive over-relaxation, from the rate seen under the last factor.
-  static double best_relaxation(double rate, double last) {
+  static double next_relaxation(double rate, double last) {
     if (rate >= 1) return 1 + (last - 1) / 2;
     if (rate <= last - 1 || rate < kFastRate) return last;
-    const double plain_rate = std::min(std::pow((rate + last - 1) / last, 2) / rate, 1.0);
-    return std::min(1 + kRelaxationBoost * (2 / (1 + std::sqrt(1 - plain_rate)) - 1),
-                    kMostRelaxation);
+    return std::min(1 + kRelaxationBoost * (best_relaxation(rate, last) - 1), kMostRelaxation);
   }
 
   const GlassoComponent& component_;

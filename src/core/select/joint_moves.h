@@ -7,6 +7,7 @@
 
 #include "core/fit/information.h"
 #include "core/fit/joint_fit.h"
+#include "core/linalg/sorted.h"
 
 namespace ggm {
 
@@ -25,11 +26,7 @@ struct Candidates {
   // to graphs that the rows can support.
   Vector degree_limits;
 
-  [[nodiscard]] std::optional<int> find(Edge edge) const {
-    const auto place = std::lower_bound(edges.begin(), edges.end(), edge);
-    if (place == edges.end() || !(*place == edge)) return std::nullopt;
-    return static_cast<int>(place - edges.begin());
-  }
+  [[nodiscard]] std::optional<int> find(Edge edge) const { return find_in(edges, edge); }
 };
 
 // An addition, a deletion, or both at once.

@@ -24,12 +24,7 @@ SparseSymmetric after_moves(const SparseSymmetric& precision, const std::vector<
     if (move.deleted) entries.erase(*move.deleted);
     if (move.added) entries[*move.added] = 0;
   }
-  SparseSymmetric moved{precision.diagonal, {}, Vector(count_of(entries))};
-  for (const auto& [edge, value] : entries) {
-    moved.values[count_of(moved.edges)] = value;
-    moved.edges.push_back(edge);
-  }
-  return moved;
+  return sparse_from(precision.diagonal, entries);
 }
 
 double total_penalty(const SparseSymmetric& precision, const Candidates& candidates) {

@@ -37,10 +37,4 @@ Linkage link_variables(const ConstMatrixRef& correlation, const PenaltyWeights& 
 double largest_useful_lambda(const ConstMatrixRef& correlation, const PenaltyWeights& weights,
                              const Runtime& runtime);
 
-// The components at one lambda from standardized columns, holding a strip of correlations at a
-// time.
-std::vector<std::vector<int>> screen_components(const ConstMatrixRef& columns,
-                                                const PenaltyWeights& weights, double lambda,
-                                                const Runtime& runtime);
-
 }  // namespace ggm

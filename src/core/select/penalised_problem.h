@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cmath>
-#include <limits>
 #include <vector>
 
 #include "core/linalg/types.h"
@@ -10,7 +9,7 @@
 namespace ggm {
 
 // The weight of a forbidden pair. A forced pair has weight 0.
-inline constexpr double kForbidden = std::numeric_limits<double>::infinity();
+inline constexpr double kForbidden = kInfinity;
 
 struct PenaltyWeights {
   struct Listed {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <utility>
 
 #include "core/fit/joint_fit.h"
@@ -13,7 +12,6 @@
 namespace ggm {
 namespace {
 
-constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
 // Roughly, in fits to one study.
 constexpr double kJointFitCost = 10;
 
@@ -44,7 +42,7 @@ double batch_flops(const RunBatch& batch, int size) {
 
 std::optional<ScaledFit> fit_one_study(const SampleMoments& moments, const std::vector<Edge>& edges,
                                        const Runtime& runtime) {
-  GraphFit fit = fit_graph(SampleCorrelations::of_matrix(moments.correlation), edges, {}, runtime);
+  GraphFit fit = fit_graph(SampleCorrelations::of_matrix(moments.correlation), edges, runtime);
   if (fit.status != FitStatus::kConverged) return std::nullopt;
   return ScaledFit{std::move(fit.precision), moments.sd};
 }
@@ -78,7 +76,7 @@ double kullback_leibler(const SimulationTarget& target, const ScaledFit& fit,
                         const Runtime& runtime) {
   const auto& [precision, sd] = fit;
   SparseCholesky cholesky(count_of(sd), precision.edges);
-  if (!cholesky.factor(precision.diagonal, precision.values, runtime)) return kUnknown;
+  if (!cholesky.factor(precision.diagonal, precision.values, runtime)) return kNaN;
   double trace = precision.diagonal.dot(target.sigma.diagonal().cwiseQuotient(sd.cwiseAbs2()));
   for (int k = 0; k < count_of(precision.edges); ++k) {
     const auto [from, to] = precision.edges[k];
@@ -101,7 +99,7 @@ SelectionScore score_run(const RunBatch& batch, Index run, const SimulationTarge
     return target.truth.has_edge(edge.from, edge.to);
   });
   return {static_cast<int>(right), count_of(edges),
-          fit ? kullback_leibler(target, *fit, runtime) : kUnknown};
+          fit ? kullback_leibler(target, *fit, runtime) : kNaN};
 }
 
 }  // namespace

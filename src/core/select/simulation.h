@@ -50,7 +50,7 @@ struct SelectionScore {
   double loss;  // Kullback-Leibler, of the fit from the truth. NaN if the graph has no fit.
 };
 
-// Each run's graph, from the complete graph for a backward search and from the empty one otherwise.
+// Each run's graph, by search_from_ends() with no constraints.
 std::vector<std::vector<Edge>> search_each_run(const RunBatch& batch, const StudyView& view,
                                                const StepwiseOptions& options,
                                                const Runtime& runtime);

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "core/fit/tracked_fit.h"
+#include "core/linalg/sorted.h"
 #include "core/select/stepwise_moves.h"
 
 namespace ggm {
@@ -62,7 +63,7 @@ class StepwiseSearch {
       steps.push_back({edge, adding, problem_.n * std::abs(choice->cost - charge(edge))});
       graph_.toggle_edge(edge.from, edge.to);
       if (options_.direction != Direction::kBoth) {
-        open_.erase(std::lower_bound(open_.begin(), open_.end(), edge));
+        toggle(open_, edge);
       }
       runtime_.set_progress(std::min(1.0, count_of(steps) / pairs));
     }

@@ -23,7 +23,7 @@ std::vector<Edge> largest_graph(const SearchProblem& problem, const std::vector<
 double cost_of(const SearchProblem& problem, const std::vector<Edge>& edges, double penalty,
                const Runtime& runtime) {
   const GraphFit fit =
-      fit_graph(SampleCorrelations::of_matrix(problem.correlation), edges, {}, runtime);
+      fit_graph(SampleCorrelations::of_matrix(problem.correlation), edges, runtime);
   if (fit.status != FitStatus::kConverged) return kInfinity;
   return penalty * count_of(edges) / problem.n - fit.log_det;
 }

@@ -20,13 +20,6 @@ namespace {
 constexpr int kTaskEdges = 7;
 constexpr double kFlopsPerGraph = 5e4;
 
-// The allowed edges and the diagonal.
-std::vector<Edge> possible_entries(const SearchProblem& problem) {
-  std::vector<Edge> entries = problem.allowed_edges();
-  for (int node = 0; node < problem.size(); ++node) entries.push_back({node, node});
-  return entries;
-}
-
 // Twice J for all entries. A fit matches the products' means on its graph, so J is the same for
 // all.
 Matrix score_covariance(const ConstMatrixRef& data, const std::vector<Edge>& entries,
@@ -48,7 +41,7 @@ class TakeuchiSearch {
       : problem_(problem),
         decomposable_(decomposable),
         runtime_(runtime),
-        entries_(possible_entries(problem)),
+        entries_(parameter_entries(problem.size(), problem.allowed_edges())),
         scores_(score_covariance(data, entries_, runtime)),
         open_(problem.free_edges()) {}
 
@@ -101,9 +94,8 @@ class TakeuchiSearch {
       entries.push_back(entries_[k]);
       places.push_back(k);
     }
-    Matrix inverse = log_det_curvature(fit.covariance, entries);
-    if (!factor_in_place(inverse, runtime_)) return kInfinity;
-    invert_from_factor(inverse, runtime_);
+    Matrix inverse = log_det_curvature(fit.covariance, entries, runtime_);
+    if (!invert_in_place(inverse, runtime_)) return kInfinity;
     return inverse.cwiseProduct(gather(scores_, places, places)).sum();
   }
 
