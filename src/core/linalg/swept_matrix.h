@@ -12,6 +12,9 @@ namespace ggm {
 
 using SweptMatrix = Eigen::Map<Matrix, 0, Eigen::OuterStride<>>;
 
+// Up to this size a matrix stays near one processor, and is best left there.
+inline constexpr int kCachedSize = 700;
+
 // An odd number of whole cache lines, so that a row is spread over the cache.
 inline Index swept_stride(Index size) { return ((size + kLine - 1) / kLine | 1) * kLine; }
 

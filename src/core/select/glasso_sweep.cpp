@@ -9,7 +9,6 @@ namespace {
 
 // A residual variance may fall to this share of itself in one sweep.
 constexpr double kVarianceFall = 0.5;
-constexpr int kCachedSize = 700;
 constexpr int kSmallBatch = 8;
 constexpr int kLargeBatch = 32;
 constexpr int kColumnsPerTask = 128;
@@ -80,7 +79,6 @@ SweepResult sweep_columns(GlassoComponent& component, const SweepOptions& option
       for (int other = left; other < std::min(left + kColumnsPerTask, size); ++other)
         catch_up(other);
     };
-    // A matrix that fits one processor's cache is best left there.
     runtime.parallel_for((size + kColumnsPerTask - 1) / kColumnsPerTask, std::cref(catch_up_run),
                          size > kCachedSize ? kFlopsPerMove * size * size : 0);
   }

@@ -6,6 +6,7 @@
 
 #include "core/linalg/cholesky.h"
 #include "core/linalg/kernels.h"
+#include "core/linalg/swept_matrix.h"
 
 namespace ggm {
 namespace {
@@ -14,6 +15,7 @@ constexpr int kMaxRounds = 100;
 constexpr int kMaxPasses = 1000;
 constexpr int kPassesBetweenSteps = 20;
 constexpr int kLeastEntrants = 16;
+constexpr Index kEntriesWorthSharing = 20000;
 // Keeps the step finite on a singular support, where it then stops at the first change of sign.
 constexpr double kRidge = 1e-12;
 
@@ -40,34 +42,63 @@ void Lasso::resize(int size) {
   is_member_.resize(size);
 }
 
-// sum += sign * matrix[, columns] * coefficients, skipping zeros. No `columns` means 0, 1, 2, ...
-void Lasso::multiply(const double* matrix, Index stride, const int* columns, const WorkingSet& set,
-                     double sign, double* sum, Index length) {
+// Lists the coefficients that are not zero, times `sign`, with their `columns` or else their
+// places.
+int Lasso::list_support(const WorkingSet& set, const int* columns, double sign) {
   int count = 0;
   for (int k = 0; k < count_of(set.members); ++k) {
     support_[count] = columns == nullptr ? k : columns[k];
     support_values_[count] = sign * set.coefficients[k];
     count += static_cast<int>(set.coefficients[k] != 0);
   }
-  kernels().add_columns(matrix, stride, support_.data(), support_values_.data(), count, sum,
-                        length);
+  return count;
 }
 
-void Lasso::gather_block(const ConstMatrixRef& gram, const WorkingSet& set) {
+// Reading G is shared only where it is too large for the cache. Any split gives the same result.
+template <typename Read>
+void Lasso::read_in_shares(Index entries, const Runtime& runtime, const Read& read) const {
+  if (size_ <= kCachedSize || entries < kEntriesWorthSharing) return read(0, 1);
+  const auto read_share = [&](Index share, int /*worker*/) { read(share, runtime.threads()); };
+  runtime.parallel_for(runtime.threads(), std::cref(read_share));
+}
+
+void Lasso::gather_block(const ConstMatrixRef& gram, const WorkingSet& set,
+                         const Runtime& runtime) {
   const int count = count_of(set.members);
   const int* members = set.members.data();
   stride_ = (count + kLassoPadding - 1) / kLassoPadding * kLassoPadding;
   grow(block_, stride_ * count);
-  for (int k = 0; k < count; ++k) {
-    const double* source = gram.col(members[k]).data();
-    double* column = block_.data() + k * stride_;
-    std::fill_n(column + stride_ - kLassoPadding, kLassoPadding, 0.0);
+  // Out of the cache, half of the block is quicker to mirror than to read.
+  const bool mirrored = size_ > kCachedSize;
+  read_in_shares(kLine * count * count / 2, runtime, [&](Index share, Index shares) {
+    for (Index k = share; k < count; k += shares) {
+      const double* source = gram.col(members[k]).data();
+      double* column = block_.data() + k * stride_;
+      std::fill_n(column + stride_ - kLassoPadding, kLassoPadding, 0.0);
 #pragma GCC unroll 4
-    for (int i = 0; i < count; ++i) column[i] = source[members[i]];
-    reciprocal_[k] = 1.0 / column[k];
+      for (Index i = mirrored ? k : 0; i < count; ++i) column[i] = source[members[i]];
+    }
+  });
+  SweptMatrix block(block_.data(), count, count, Eigen::OuterStride<>(stride_));
+  for (int k = 0; k < count; ++k) {
+    if (mirrored) copy_to_rows(block, 0, k, k);
+    reciprocal_[k] = 1.0 / block(k, k);
     gradient_[k] = set.targets[k];
   }
-  multiply(block_.data(), stride_, nullptr, set, -1.0, gradient_.data(), stride_);
+  kernels().add_columns(block_.data(), stride_, support_.data(), support_values_.data(),
+                        list_support(set, nullptr, -1.0), gradient_.data(), stride_);
+}
+
+void Lasso::find_fitted(const ConstMatrixRef& gram, const WorkingSet& set, const Runtime& runtime) {
+  const int count = list_support(set, set.members.data(), 1.0);
+  read_in_shares(Index{count} * size_, runtime, [&](Index share, Index shares) {
+    const Index length = (size_ / shares / kLine + 1) * kLine;
+    const Index top = std::min<Index>(share * length, size_);
+    auto rows = fitted_.segment(top, std::min(length, size_ - top));
+    rows.setZero();
+    kernels().add_columns(gram.data() + top, gram.outerStride(), support_.data(),
+                          support_values_.data(), count, rows.data(), rows.size());
+  });
 }
 
 // Coordinate descent crawls on an ill-conditioned block. Newton's step with the signs held does
@@ -173,10 +204,9 @@ void Lasso::refine(const ConstMatrixRef& gram, WorkingSet& set, const LassoOptio
   if (options.prepare) {
     for (const int member : set.members) options.prepare(member);
   }
-  gather_block(gram, set);
+  gather_block(gram, set, runtime);
   descend(set, options.tolerance, runtime);
-  fitted().setZero();
-  multiply(gram.data(), gram.outerStride(), set.members.data(), set, 1.0, fitted_.data(), size_);
+  find_fitted(gram, set, runtime);
 }
 
 double Lasso::solve(const ConstMatrixRef& gram, WorkingSet& set, const LassoOptions& options,

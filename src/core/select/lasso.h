@@ -49,11 +49,13 @@ class Lasso {
   VectorRef fitted() { return fitted_.head(size_); }
 
  private:
-  void gather_block(const ConstMatrixRef& gram, const WorkingSet& set);
+  int list_support(const WorkingSet& set, const int* columns, double sign);
+  template <typename Read>
+  void read_in_shares(Index entries, const Runtime& runtime, const Read& read) const;
+  void gather_block(const ConstMatrixRef& gram, const WorkingSet& set, const Runtime& runtime);
+  void find_fitted(const ConstMatrixRef& gram, const WorkingSet& set, const Runtime& runtime);
   void descend(WorkingSet& set, double tolerance, const Runtime& runtime);
   void step_to_minimum_on_support(WorkingSet& set, const Runtime& runtime);
-  void multiply(const double* matrix, Index stride, const int* columns, const WorkingSet& set,
-                double sign, double* sum, Index length);
   void copy_entries(WorkingSet& set) const;
   double renew(WorkingSet& set, const LassoOptions& options);
   [[nodiscard]] double violation(int variable, double coefficient) const;

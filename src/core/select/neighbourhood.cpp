@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/graph/graph.h"
 #include "core/linalg/cholesky.h"
 #include "core/select/lasso.h"
 
@@ -74,7 +75,7 @@ std::vector<Edge> NeighbourhoodPath::chosen_pairs() const {
       if (set.coefficients[k] != 0) pairs.push_back(Edge::between(node, set.members[k]));
     }
   }
-  std::sort(pairs.begin(), pairs.end());
+  sort_edges(pairs);
   return pairs;
 }
 
