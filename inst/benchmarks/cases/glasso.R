@@ -63,13 +63,13 @@ our_glasso <- function(input) {
 
 one_penalty <- benchmark_group("glasso at one penalty", target = 10)
 
-one_penalty_case <- function(name, rows, lambda) {
+one_penalty_case <- function(name, rows, lambda, group = one_penalty, needs = character()) {
   force(lambda)
   benchmark_case(
     sprintf("one penalty, %s, lambda = %.2f", name, lambda),
     input = function() with_tolerance(as_input(rows(), lambda = lambda)),
     ours = our_glasso, peers = list(glasso_fast, huge_glasso(same_precision)),
-    target = 3, group = one_penalty, check = is_converged, note = residual_note
+    target = 3, group = group, needs = needs, check = is_converged, note = residual_note
   )
 }
 
@@ -83,6 +83,18 @@ simulated_case <- function(shape, p) {
 }
 
 for (shape in c("chain", "random")) for (p in c(1000, 2000)) simulated_case(shape, p)
+
+# Real data that had no part in setting the solver's constants.
+held_out <- benchmark_group("glasso at one penalty, on other real data", target = 10)
+some_genes <- function(name, p) {
+  genes <- package_data(name, "sda")$x
+  unname(genes[, sample.int(ncol(genes), p)])
+}
+one_penalty_case("240 items", function() package_data("big5", "qgraph"), 0.1, held_out, "qgraph")
+one_penalty_case("1000 tumour genes", function() some_genes("khan2001", 1000), 0.4, held_out, "sda")
+one_penalty_case(
+  "2000 prostate genes", function() some_genes("singh2002", 2000), 0.3, held_out, "sda"
+)
 
 glasso_fast_path <- peer("glassoFast", agree = same_last_precision, function(input) {
   for (lambda in input$lambda) fit <- fast_glasso(input, lambda)

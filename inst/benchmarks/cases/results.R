@@ -14,6 +14,19 @@ readers <- list(
   "edge_table()" = ggmcombine::edge_table,
   "network_layout()" = ggmcombine::network_layout,
   "summary()" = summary,
+  "print()" = function(fit) utils::capture.output(print(fit)),
+  "plot(), drawn" = function(fit) {
+    withr::local_pdf(NULL)
+    print(plot(fit))
+    NULL
+  },
+  "coef()" = stats::coef,
+  "logLik()" = stats::logLik,
+  "df.residual()" = stats::df.residual,
+  "anova(), against no edges" = function(fit) stats::anova(fit, fit_graph(fit$studies[[1]], NULL)),
+  "as.igraph()" = function(fit) igraph::as.igraph(fit),
+  "tidy()" = function(fit) generics::tidy(fit),
+  "glance()" = function(fit) generics::glance(fit),
   "simulate(), 100 rows" = function(fit) stats::simulate(fit, 100),
   "predict(), half of the variables" = function(fit) {
     rows <- fit$studies[[1]]$data
@@ -29,7 +42,7 @@ for (p in c(10, 2000)) {
         size <- p
         function() fitted_random_graph(size)
       }),
-      ours = readers[[name]]
+      ours = readers[[name]], needs = "generics"
     )
   }
 }
