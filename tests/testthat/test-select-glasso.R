@@ -134,3 +134,17 @@ test_that("a path that runs from sparse graphs to dense ones is optimal througho
     expect_lt(abs(violation - fit$path$residual[step]), 1e-9)
   }
 })
+
+test_that("a path with long steps between its penalties equals its cold starts", {
+  set.seed(14)
+  x <- factor_rows(400, 100, 2)
+  lambda <- c(0.3, 0.2, 0.1)
+  fit <- select_glasso(x, lambda, "ebic", tol = 1e-8)
+  for (step in 1:3) {
+    expect_equal(
+      partial_correlations(path_estimate(fit, step = step)),
+      partial_correlations(select_glasso(x, lambda[step], tol = 1e-8)),
+      tolerance = 1e-6
+    )
+  }
+})

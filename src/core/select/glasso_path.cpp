@@ -3,36 +3,14 @@
 #include <algorithm>
 
 #include "core/select/glasso_sparse.h"
+#include "core/select/glasso_start.h"
 
 namespace ggm {
 namespace {
 
-constexpr double kColdVariance = 0.02;
 constexpr double kKeptRelaxation = 0.8;
-constexpr double kWeakTies = 0.5;
 constexpr int kLargeComponent = 2000;
 constexpr int kLeastForSparseFactor = 150;
-
-// Judged by what the penalty leaves of the first variable's correlations.
-bool has_weak_ties(const GlassoComponent& component) {
-  const NodeRange nodes = component.nodes;
-  Vector correlations(nodes.size);
-  Vector penalties(nodes.size);
-  component.problem.fill_correlations(nodes.first, nodes.first, correlations);
-  component.problem.weights.fill_penalties(component.lambda, nodes.first, nodes.first, penalties);
-  return (correlations.cwiseAbs() - penalties).cwiseMax(0.0).squaredNorm() < kWeakTies;
-}
-
-// W from the regressions. Where they are too rough to imply one, the identity serves as a start.
-void restore_covariance(GlassoComponent& component, const Runtime& runtime) {
-  const SparseSymmetric precision = implied_precision(component);
-  SparseCholesky cholesky(component.nodes.size, precision.edges);
-  if (cholesky.factor(precision.diagonal, precision.values, runtime)) {
-    cholesky.write_inverse(component.covariance, runtime);
-  } else {
-    component.covariance.setIdentity();
-  }
-}
 
 }  // namespace
 
@@ -85,21 +63,6 @@ GlassoComponent GlassoPath::component(NodeRange nodes, double lambda) {
       problem_, lambda, nodes, covariance, &regressions_[nodes.first], relaxations_[nodes.first]};
 }
 
-// W starts at S, which is feasible, or at the identity where that is nearer or S may be indefinite.
-void GlassoPath::start_cold(GlassoComponent& component) const {
-  const NodeRange nodes = component.nodes;
-  const bool from_identity = options_.rough || has_weak_ties(component);
-  for (int k = 0; k < nodes.size; ++k) {
-    if (from_identity) {
-      component.covariance.col(k).setZero();
-    } else {
-      problem_.fill_correlations(nodes.first + k, nodes.first, component.covariance.col(k));
-      component.regressions[k].variance = kColdVariance;
-    }
-    component.covariance(k, k) = component.target_variance(k);
-  }
-}
-
 // The last fit's components lie along the diagonal of this one.
 void GlassoPath::start_warm(GlassoComponent& component) {
   const NodeRange nodes = component.nodes;
@@ -112,6 +75,25 @@ void GlassoPath::start_warm(GlassoComponent& component) {
   }
   const auto lacking = lacks_covariance_.begin() + nodes.first;
   if (std::count(lacking, lacking + nodes.size, 1) > 0) restore_covariance(component, runtime_);
+  if (!options_.rough && !has_weak_ties(component)) make_feasible(component, last_lambda_);
+}
+
+// From the nearest start, and if that fails, from the sure one. An indefinite S is not sure either.
+GlassoFit GlassoPath::sweep(GlassoComponent& component, Lasso& lasso) {
+  const bool warm = !last_component_.empty();
+  const bool has_nearer_start = warm || options_.rough || has_weak_ties(component);
+  if (warm) {
+    start_warm(component);
+  } else if (has_nearer_start) {
+    start_from_identity(component);
+  }
+  std::fill_n(lacks_covariance_.begin() + component.nodes.first, component.nodes.size, 0);
+  if (has_nearer_start) {
+    GlassoFit fit = solve_component(component, options_, lasso, runtime_);
+    if (options_.rough || fit.status == PathStatus::kConverged) return fit;
+  }
+  start_from_correlations(component);
+  return solve_component(component, options_, lasso, runtime_);
 }
 
 GlassoFit GlassoPath::fit_component(NodeRange nodes, double lambda, Lasso& lasso) {
@@ -126,10 +108,9 @@ GlassoFit GlassoPath::fit_component(NodeRange nodes, double lambda, Lasso& lasso
     fit = solve_on_sparse_factor(part, linkage_.tied_pairs(nodes, lambda), options_.tolerance,
                                  runtime_);
   }
-  if (!fit && warm) start_warm(part);
-  if (!fit && !warm) start_cold(part);
-  std::fill_n(lacks_covariance_.begin() + nodes.first, nodes.size, fit.has_value());
-  return fit ? std::move(*fit) : solve_component(part, options_, lasso, runtime_);
+  if (!fit) return sweep(part, lasso);
+  std::fill_n(lacks_covariance_.begin() + nodes.first, nodes.size, 1);
+  return std::move(*fit);
 }
 
 GlassoFit GlassoPath::fit(double lambda) {
@@ -143,6 +124,7 @@ GlassoFit GlassoPath::fit(double lambda) {
   });
 
   GlassoFitBuilder whole(count_of(linkage_.order));
+  last_lambda_ = lambda;
   last_component_.clear();
   for (int k = 0; k < count_of(ranges); ++k) {
     whole.add(parts[k], &linkage_.order[ranges[k].first]);

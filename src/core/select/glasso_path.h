@@ -32,8 +32,8 @@ class GlassoPath {
 
   void lay_out(double smallest_lambda);
   GlassoComponent component(NodeRange nodes, double lambda);
-  void start_cold(GlassoComponent& component) const;
   void start_warm(GlassoComponent& component);
+  GlassoFit sweep(GlassoComponent& component, Lasso& lasso);
   GlassoFit fit_component(NodeRange nodes, double lambda, Lasso& lasso);
 
   GlassoOptions options_;
@@ -47,6 +47,7 @@ class GlassoPath {
   std::vector<double> relaxations_;        // A component uses that of its first node.
   std::vector<char> lacks_covariance_;     // Whether the last fit of a node left its W unwritten.
   std::vector<NodeRange> last_component_;  // Of each node. Empty before the first fit.
+  double last_lambda_ = 0;
   std::vector<Lasso> lassos_;
 };
 
