@@ -21,6 +21,8 @@ constexpr double kStartingFloor = 0.01;
 constexpr double kFloorDecay = 0.7;
 constexpr double kLowestFloor = 1e-8;
 constexpr int kMaxSweeps = 200;
+// Too long a step costs less than too short a one, so Young's factor is moved nearer to 2.
+constexpr double kRelaxationGap = 0.86;
 constexpr int kLargestBatch = 64;
 constexpr int kColumnsPerTask = 32;
 
@@ -32,7 +34,7 @@ class Relaxation {
   void observe(double change) {
     const double rate = change / std::exchange(last_change_, change);
     if (++sweeps_ % 3 != 0 || rate >= 1 || rate <= std::pow(factor_ - 1, 0.75)) return;
-    factor_ = std::min(best_relaxation(rate, factor_), 1.9);
+    factor_ = std::min(2 - (2 - best_relaxation(rate, factor_)) * kRelaxationGap, 1.9);
   }
 
  private:

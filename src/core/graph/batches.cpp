@@ -1,5 +1,6 @@
 #include "core/graph/batches.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace ggm {
@@ -9,6 +10,9 @@ Batches unjoined_batches(const Graph& graph, int largest) {
   std::vector<int> blocked_in(graph.size(), -1);
   std::vector<int> waiting(graph.size());
   std::iota(waiting.begin(), waiting.end(), 0);
+  // Taking the busiest nodes first leaves fewer batches.
+  std::stable_sort(waiting.begin(), waiting.end(),
+                   [&](int a, int b) { return graph.degree(a) > graph.degree(b); });
   for (int batch = 0; !waiting.empty(); ++batch) {
     int kept = 0;
     for (const int node : waiting) {

@@ -12,6 +12,7 @@ namespace ggm {
 namespace {
 
 constexpr int kSmall = 48;
+constexpr Index kSolvedAtOnce = 24;
 constexpr Index kPanelRows = 48;
 
 constexpr std::array<int, kSmall> kLeadingColumns = [] {
@@ -94,16 +95,29 @@ double log_det_from_factor(const ConstMatrixRef& factor) {
   return 2 * total;
 }
 
+// In blocks. Inside one, plain loops beat vectors, whose loads would wait for the last step's
+// stores.
 void solve_with_factor(const ConstMatrixRef& factor, VectorRef x) {
   const Kernels& kernel = kernels();
   const Index size = factor.rows();
-  const auto below = [&](Index j) { return factor.col(j).data() + j + 1; };
-  for (Index j = 0; j < size; ++j) {
-    x[j] /= factor(j, j);
-    kernel.add_scaled(-x[j], below(j), x.data() + j + 1, size - j - 1);
+  for (Index first = 0; first < size; first += kSolvedAtOnce) {
+    const Index end = std::min(first + kSolvedAtOnce, size);
+    for (Index j = first; j < end; ++j) {
+      const double* column = factor.col(j).data();
+      const double solved = x[j] *= 1 / column[j];
+      for (Index i = j + 1; i < end; ++i) x[i] -= solved * column[i];
+      if (end < size) kernel.add_scaled(-solved, column + end, x.data() + end, size - end);
+    }
   }
-  for (Index j = size - 1; j >= 0; --j) {
-    x[j] = (x[j] - kernel.dot(below(j), x.data() + j + 1, size - j - 1)) / factor(j, j);
+  for (Index end = size; end > 0; end -= kSolvedAtOnce) {
+    const Index first = std::max<Index>(end - kSolvedAtOnce, 0);
+    for (Index j = first; j < end && end < size; ++j) {
+      x[j] -= kernel.dot(factor.col(j).data() + end, x.data() + end, size - end);
+    }
+    for (Index j = end - 1; j >= first; --j) {
+      const double solved = x[j] *= 1 / factor(j, j);
+      for (Index i = j - 1; i >= first; --i) x[i] -= solved * factor(j, i);
+    }
   }
 }
 
