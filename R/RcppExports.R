@@ -69,6 +69,18 @@ cpp_edge_covariance <- function(precision, designs, sizes, runtime) {
     .Call(`_ggmcombine_cpp_edge_covariance`, precision, designs, sizes, runtime)
 }
 
+cpp_kernel_set_count <- function() {
+    .Call(`_ggmcombine_cpp_kernel_set_count`)
+}
+
+cpp_run_lasso_kernels <- function(gram, x, y, set) {
+    .Call(`_ggmcombine_cpp_run_lasso_kernels`, gram, x, y, set)
+}
+
+cpp_run_kernels <- function(input, set) {
+    .Call(`_ggmcombine_cpp_run_kernels`, input, set)
+}
+
 cpp_moments <- function(data, with_correlation, runtime) {
     .Call(`_ggmcombine_cpp_moments`, data, with_correlation, runtime)
 }
@@ -85,12 +97,12 @@ cpp_leading_rank <- function(correlation, min_pivot, runtime) {
     .Call(`_ggmcombine_cpp_leading_rank`, correlation, min_pivot, runtime)
 }
 
-cpp_run_lasso_kernels <- function(gram, x, y, baseline) {
-    .Call(`_ggmcombine_cpp_run_lasso_kernels`, gram, x, y, baseline)
+cpp_lower_factor <- function(matrix, runtime) {
+    .Call(`_ggmcombine_cpp_lower_factor`, matrix, runtime)
 }
 
-cpp_run_kernels <- function(input, baseline) {
-    .Call(`_ggmcombine_cpp_run_kernels`, input, baseline)
+cpp_tcrossprod <- function(a, b, runtime) {
+    .Call(`_ggmcombine_cpp_tcrossprod`, a, b, runtime)
 }
 
 cpp_gap_moments <- function(data, fewest_rows, runtime) {
@@ -133,8 +145,8 @@ cpp_posterior_draws <- function(correlation, n, graph, variates, runtime) {
     .Call(`_ggmcombine_cpp_posterior_draws`, correlation, n, graph, variates, runtime)
 }
 
-cpp_stepwise <- function(problem, start, from_ends, direction, penalty, coherent, decomposable, runtime) {
-    .Call(`_ggmcombine_cpp_stepwise`, problem, start, from_ends, direction, penalty, coherent, decomposable, runtime)
+cpp_stepwise <- function(problem, start, from_ends, options, runtime) {
+    .Call(`_ggmcombine_cpp_stepwise`, problem, start, from_ends, options, runtime)
 }
 
 cpp_best_graph <- function(problem, guess, penalty, max_fits, runtime) {
@@ -157,16 +169,8 @@ cpp_sin_p_values <- function(precision, n, pairs, step_down) {
     .Call(`_ggmcombine_cpp_sin_p_values`, precision, n, pairs, step_down)
 }
 
-cpp_lower_factor <- function(matrix, runtime) {
-    .Call(`_ggmcombine_cpp_lower_factor`, matrix, runtime)
-}
-
-cpp_tcrossprod <- function(a, b, runtime) {
-    .Call(`_ggmcombine_cpp_tcrossprod`, a, b, runtime)
-}
-
-cpp_search_each_run <- function(rows, runs, view, search, runtime) {
-    .Call(`_ggmcombine_cpp_search_each_run`, rows, runs, view, search, runtime)
+cpp_search_each_run <- function(rows, runs, view, options, runtime) {
+    .Call(`_ggmcombine_cpp_search_each_run`, rows, runs, view, options, runtime)
 }
 
 cpp_score_each_run <- function(rows, target, selections, runtime) {
@@ -175,6 +179,10 @@ cpp_score_each_run <- function(rows, target, selections, runtime) {
 
 cpp_sparse_inverse <- function(matrix, runtime) {
     .Call(`_ggmcombine_cpp_sparse_inverse`, matrix, runtime)
+}
+
+cpp_sparse_log_det <- function(matrix, runtime) {
+    .Call(`_ggmcombine_cpp_sparse_log_det`, matrix, runtime)
 }
 
 cpp_sparse_solve <- function(matrix, rows, runtime) {

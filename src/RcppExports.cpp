@@ -216,6 +216,39 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_kernel_set_count
+int cpp_kernel_set_count();
+RcppExport SEXP _ggmcombine_cpp_kernel_set_count() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(cpp_kernel_set_count());
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_run_lasso_kernels
+Rcpp::List cpp_run_lasso_kernels(const Rcpp::NumericMatrix& gram, const Rcpp::NumericVector& x, const Rcpp::NumericVector& y, int set);
+RcppExport SEXP _ggmcombine_cpp_run_lasso_kernels(SEXP gramSEXP, SEXP xSEXP, SEXP ySEXP, SEXP setSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type gram(gramSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< int >::type set(setSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_run_lasso_kernels(gram, x, y, set));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_run_kernels
+Rcpp::List cpp_run_kernels(const Rcpp::NumericMatrix& input, int set);
+RcppExport SEXP _ggmcombine_cpp_run_kernels(SEXP inputSEXP, SEXP setSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< int >::type set(setSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_run_kernels(input, set));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_moments
 Rcpp::List cpp_moments(const Rcpp::NumericMatrix& data, bool with_correlation, const Rcpp::List& runtime);
 RcppExport SEXP _ggmcombine_cpp_moments(SEXP dataSEXP, SEXP with_correlationSEXP, SEXP runtimeSEXP) {
@@ -262,27 +295,26 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_run_lasso_kernels
-Rcpp::List cpp_run_lasso_kernels(const Rcpp::NumericMatrix& gram, const Rcpp::NumericVector& x, const Rcpp::NumericVector& y, bool baseline);
-RcppExport SEXP _ggmcombine_cpp_run_lasso_kernels(SEXP gramSEXP, SEXP xSEXP, SEXP ySEXP, SEXP baselineSEXP) {
+// cpp_lower_factor
+Rcpp::RObject cpp_lower_factor(const Rcpp::NumericMatrix& matrix, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_lower_factor(SEXP matrixSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type gram(gramSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type y(ySEXP);
-    Rcpp::traits::input_parameter< bool >::type baseline(baselineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_run_lasso_kernels(gram, x, y, baseline));
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_lower_factor(matrix, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_run_kernels
-Rcpp::List cpp_run_kernels(const Rcpp::NumericMatrix& input, bool baseline);
-RcppExport SEXP _ggmcombine_cpp_run_kernels(SEXP inputSEXP, SEXP baselineSEXP) {
+// cpp_tcrossprod
+Rcpp::NumericMatrix cpp_tcrossprod(const Rcpp::NumericMatrix& a, const Rcpp::NumericMatrix& b, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_tcrossprod(SEXP aSEXP, SEXP bSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type input(inputSEXP);
-    Rcpp::traits::input_parameter< bool >::type baseline(baselineSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_run_kernels(input, baseline));
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type a(aSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type b(bSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_tcrossprod(a, b, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -418,19 +450,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_stepwise
-Rcpp::List cpp_stepwise(const Rcpp::List& problem, const Rcpp::IntegerMatrix& start, bool from_ends, const std::string& direction, double penalty, bool coherent, bool decomposable, const Rcpp::List& runtime);
-RcppExport SEXP _ggmcombine_cpp_stepwise(SEXP problemSEXP, SEXP startSEXP, SEXP from_endsSEXP, SEXP directionSEXP, SEXP penaltySEXP, SEXP coherentSEXP, SEXP decomposableSEXP, SEXP runtimeSEXP) {
+Rcpp::List cpp_stepwise(const Rcpp::List& problem, const Rcpp::IntegerMatrix& start, bool from_ends, const Rcpp::List& options, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_stepwise(SEXP problemSEXP, SEXP startSEXP, SEXP from_endsSEXP, SEXP optionsSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type start(startSEXP);
     Rcpp::traits::input_parameter< bool >::type from_ends(from_endsSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type direction(directionSEXP);
-    Rcpp::traits::input_parameter< double >::type penalty(penaltySEXP);
-    Rcpp::traits::input_parameter< bool >::type coherent(coherentSEXP);
-    Rcpp::traits::input_parameter< bool >::type decomposable(decomposableSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_stepwise(problem, start, from_ends, direction, penalty, coherent, decomposable, runtime));
+    rcpp_result_gen = Rcpp::wrap(cpp_stepwise(problem, start, from_ends, options, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -499,40 +528,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_lower_factor
-Rcpp::RObject cpp_lower_factor(const Rcpp::NumericMatrix& matrix, const Rcpp::List& runtime);
-RcppExport SEXP _ggmcombine_cpp_lower_factor(SEXP matrixSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type matrix(matrixSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_lower_factor(matrix, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_tcrossprod
-Rcpp::NumericMatrix cpp_tcrossprod(const Rcpp::NumericMatrix& a, const Rcpp::NumericMatrix& b, const Rcpp::List& runtime);
-RcppExport SEXP _ggmcombine_cpp_tcrossprod(SEXP aSEXP, SEXP bSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type a(aSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type b(bSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_tcrossprod(a, b, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_search_each_run
-Rcpp::List cpp_search_each_run(const Rcpp::NumericMatrix& rows, int runs, const Rcpp::List& view, const Rcpp::List& search, const Rcpp::List& runtime);
-RcppExport SEXP _ggmcombine_cpp_search_each_run(SEXP rowsSEXP, SEXP runsSEXP, SEXP viewSEXP, SEXP searchSEXP, SEXP runtimeSEXP) {
+Rcpp::List cpp_search_each_run(const Rcpp::NumericMatrix& rows, int runs, const Rcpp::List& view, const Rcpp::List& options, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_search_each_run(SEXP rowsSEXP, SEXP runsSEXP, SEXP viewSEXP, SEXP optionsSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< int >::type runs(runsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type view(viewSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type search(searchSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_search_each_run(rows, runs, view, search, runtime));
+    rcpp_result_gen = Rcpp::wrap(cpp_search_each_run(rows, runs, view, options, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -557,6 +563,17 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type matrix(matrixSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_sparse_inverse(matrix, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_sparse_log_det
+double cpp_sparse_log_det(const Rcpp::List& matrix, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_sparse_log_det(SEXP matrixSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sparse_log_det(matrix, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -661,12 +678,15 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_pool_correlations", (DL_FUNC) &_ggmcombine_cpp_pool_correlations, 2},
     {"_ggmcombine_cpp_edge_variances", (DL_FUNC) &_ggmcombine_cpp_edge_variances, 4},
     {"_ggmcombine_cpp_edge_covariance", (DL_FUNC) &_ggmcombine_cpp_edge_covariance, 4},
+    {"_ggmcombine_cpp_kernel_set_count", (DL_FUNC) &_ggmcombine_cpp_kernel_set_count, 0},
+    {"_ggmcombine_cpp_run_lasso_kernels", (DL_FUNC) &_ggmcombine_cpp_run_lasso_kernels, 4},
+    {"_ggmcombine_cpp_run_kernels", (DL_FUNC) &_ggmcombine_cpp_run_kernels, 2},
     {"_ggmcombine_cpp_moments", (DL_FUNC) &_ggmcombine_cpp_moments, 3},
     {"_ggmcombine_cpp_edge_products", (DL_FUNC) &_ggmcombine_cpp_edge_products, 2},
     {"_ggmcombine_cpp_inverse", (DL_FUNC) &_ggmcombine_cpp_inverse, 2},
     {"_ggmcombine_cpp_leading_rank", (DL_FUNC) &_ggmcombine_cpp_leading_rank, 3},
-    {"_ggmcombine_cpp_run_lasso_kernels", (DL_FUNC) &_ggmcombine_cpp_run_lasso_kernels, 4},
-    {"_ggmcombine_cpp_run_kernels", (DL_FUNC) &_ggmcombine_cpp_run_kernels, 2},
+    {"_ggmcombine_cpp_lower_factor", (DL_FUNC) &_ggmcombine_cpp_lower_factor, 2},
+    {"_ggmcombine_cpp_tcrossprod", (DL_FUNC) &_ggmcombine_cpp_tcrossprod, 3},
     {"_ggmcombine_cpp_gap_moments", (DL_FUNC) &_ggmcombine_cpp_gap_moments, 3},
     {"_ggmcombine_cpp_joint_rows", (DL_FUNC) &_ggmcombine_cpp_joint_rows, 2},
     {"_ggmcombine_cpp_rare_pairs", (DL_FUNC) &_ggmcombine_cpp_rare_pairs, 3},
@@ -677,17 +697,16 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_neighbourhood_path", (DL_FUNC) &_ggmcombine_cpp_neighbourhood_path, 7},
     {"_ggmcombine_cpp_posterior_mean", (DL_FUNC) &_ggmcombine_cpp_posterior_mean, 4},
     {"_ggmcombine_cpp_posterior_draws", (DL_FUNC) &_ggmcombine_cpp_posterior_draws, 5},
-    {"_ggmcombine_cpp_stepwise", (DL_FUNC) &_ggmcombine_cpp_stepwise, 8},
+    {"_ggmcombine_cpp_stepwise", (DL_FUNC) &_ggmcombine_cpp_stepwise, 5},
     {"_ggmcombine_cpp_best_graph", (DL_FUNC) &_ggmcombine_cpp_best_graph, 5},
     {"_ggmcombine_cpp_best_decomposable", (DL_FUNC) &_ggmcombine_cpp_best_decomposable, 3},
     {"_ggmcombine_cpp_best_by_takeuchi", (DL_FUNC) &_ggmcombine_cpp_best_by_takeuchi, 4},
     {"_ggmcombine_cpp_edwards_havranek", (DL_FUNC) &_ggmcombine_cpp_edwards_havranek, 4},
     {"_ggmcombine_cpp_sin_p_values", (DL_FUNC) &_ggmcombine_cpp_sin_p_values, 4},
-    {"_ggmcombine_cpp_lower_factor", (DL_FUNC) &_ggmcombine_cpp_lower_factor, 2},
-    {"_ggmcombine_cpp_tcrossprod", (DL_FUNC) &_ggmcombine_cpp_tcrossprod, 3},
     {"_ggmcombine_cpp_search_each_run", (DL_FUNC) &_ggmcombine_cpp_search_each_run, 5},
     {"_ggmcombine_cpp_score_each_run", (DL_FUNC) &_ggmcombine_cpp_score_each_run, 4},
     {"_ggmcombine_cpp_sparse_inverse", (DL_FUNC) &_ggmcombine_cpp_sparse_inverse, 2},
+    {"_ggmcombine_cpp_sparse_log_det", (DL_FUNC) &_ggmcombine_cpp_sparse_log_det, 2},
     {"_ggmcombine_cpp_sparse_solve", (DL_FUNC) &_ggmcombine_cpp_sparse_solve, 3},
     {"_ggmcombine_cpp_read_matrix", (DL_FUNC) &_ggmcombine_cpp_read_matrix, 2},
     {"_ggmcombine_cpp_complete", (DL_FUNC) &_ggmcombine_cpp_complete, 3},

@@ -89,3 +89,15 @@ test_that("criteria charge what their definitions say", {
   expect_equal(edge_penalty("bic", c(10, 20), 5), log(c(10, 20)))
   expect_equal(edge_penalty("ebic", 10, 5, 0.5), log(10) + 2 * log(5))
 })
+
+test_that("a large dense graph is fitted to its margins, alike at any thread count", {
+  set.seed(9)
+  x <- study(factor_rows(400, 300))
+  graph <- ggm_graph(simulate_graph(300, "random", degree = 30)$edges, x$variables)
+  fits <- lapply(1:2, function(count) {
+    withr::with_options(list(ggmcombine.threads = count), fit_graph(x, graph))
+  })
+  expect_identical(fits[[1]]$precision, fits[[2]]$precision)
+  fitted <- cov2cor(solve(precision_matrix(fits[[2]])))
+  expect_lt(max(abs(fitted - x$correlation)[graph$edges]), 1e-8)
+})

@@ -24,13 +24,17 @@ test_that("every fit is positive definite and reports its true residual", {
   }
 })
 
-test_that("the residual is true of a large sparse graph, at any thread count", {
+test_that("the residual is true of a large graph, sparse or dense, at any thread count", {
   set.seed(3)
   x <- scale(chain_rows(200, 750, 0.4))
-  fit <- withr::with_options(list(ggmcombine.threads = 2), select_glasso(x, 0.19))
-  expect_lt(abs(glasso_violation(precision_matrix(fit), cor(x), 0.19) - fit$residual), 1e-9)
-  alone <- withr::with_options(list(ggmcombine.threads = 1), select_glasso(x, 0.19))
-  expect_identical(alone$precision, fit$precision)
+  for (lambda in c(0.3, 0.19, 0.08)) {
+    on_threads <- function(count) {
+      withr::with_options(list(ggmcombine.threads = count), select_glasso(x, lambda))
+    }
+    fit <- on_threads(2)
+    expect_lt(abs(glasso_violation(precision_matrix(fit), cor(x), lambda) - fit$residual), 1e-9)
+    expect_identical(on_threads(1)$precision, fit$precision)
+  }
 })
 
 test_that("a tiny penalty with few rows converges", {

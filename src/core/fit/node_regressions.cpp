@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/graph/batches.h"
+#include "core/linalg/aligned.h"
 #include "core/linalg/cholesky.h"
 #include "core/linalg/kernels.h"
 #include "core/linalg/swept_matrix.h"
@@ -54,7 +55,7 @@ class NodeRegressions {
         places_(ranks_of(batches_.order)),
         regressions_(graph.size()),
         storage_(swept_stride(size()) * size()),
-        covariance_(storage_.square(0, size(), swept_stride(size()))),
+        covariance_(swept_square(storage_.data(), size(), swept_stride(size()))),
         workspaces_(runtime.threads()) {
     std::vector<int> variables(size());
     for (int node = 0; node < size(); ++node) {
@@ -148,13 +149,12 @@ class NodeRegressions {
     return true;
   }
 
-  bool regress(int node, Vector& workspace) {
+  bool regress(int node, AlignedNumbers& workspace) {
     Regression& regression = regressions_[node];
     const std::vector<int>& neighbours = regression.neighbours;
     const Index degree = count_of(neighbours);
-    const Index needed = size() + degree * (degree + 1);
-    if (workspace.size() < needed) workspace.resize(needed);
-    auto targets = workspace.segment(size(), degree);
+    workspace.make_room(size() + degree * (degree + 1));
+    Eigen::Map<Vector> targets(workspace.data() + size(), degree);
     Eigen::Map<Matrix> block(targets.data() + degree, degree, degree);
     for (int j = 0; j < degree; ++j) {
       const double* source = &covariance_(0, neighbours[j]);
@@ -202,9 +202,9 @@ class NodeRegressions {
   Batches batches_;
   std::vector<int> places_;
   std::vector<Regression> regressions_;
-  SweptStorage storage_;
+  AlignedNumbers storage_;
   SweptMatrix covariance_;
-  std::vector<Vector> workspaces_;
+  std::vector<AlignedNumbers> workspaces_;
   double flops_per_node_;
   double floor_ = kStartingFloor;
   bool floor_binds_ = false;

@@ -1,10 +1,9 @@
-// Storage for symmetric matrices that are swept: each column in turn is rewritten, and then copied
+// Symmetric matrices that are swept: each column in turn is rewritten, and then copied
 // into its row.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
-#include <memory>
 
 #include "core/linalg/types.h"
 
@@ -18,23 +17,9 @@ inline constexpr int kCachedSize = 700;
 // An odd number of whole cache lines, so that a row is spread over the cache.
 inline Index swept_stride(Index size) { return ((size + kLine - 1) / kLine | 1) * kLine; }
 
-// Unset numbers that start on a cache line.
-class SweptStorage {
- public:
-  explicit SweptStorage(Index count = 0) : numbers_(count + kLine) {
-    prefer_large_pages(numbers_.data(), numbers_.size());
-  }
-
-  SweptMatrix square(Index offset, Index size, Index stride) {
-    void* start = numbers_.data();
-    std::size_t bytes = kLine * sizeof(double);
-    std::align(bytes, 0, start, bytes);
-    return {static_cast<double*>(start) + offset, size, size, Eigen::OuterStride<>(stride)};
-  }
-
- private:
-  Vector numbers_;
-};
+inline SweptMatrix swept_square(double* first, Index size, Index stride) {
+  return {first, size, size, Eigen::OuterStride<>(stride)};
+}
 
 // Young's best factor for successive over-relaxation, from the rate at which the changes shrank
 // under the `last` factor.

@@ -53,12 +53,12 @@ void GlassoPath::lay_out(double smallest_lambda) {
     for (int k = 0; k < nodes.size; ++k) slots_.push_back({used + k * (stride + 1), stride});
     used += stride * nodes.size;
   }
-  covariances_ = SweptStorage(used);
+  covariances_.make_room(used);
 }
 
 GlassoComponent GlassoPath::component(NodeRange nodes, double lambda) {
   const Slot slot = slots_[nodes.first];
-  const SweptMatrix covariance = covariances_.square(slot.offset, nodes.size, slot.stride);
+  const SweptMatrix covariance = swept_square(&covariances_[slot.offset], nodes.size, slot.stride);
   return {
       problem_, lambda, nodes, covariance, &regressions_[nodes.first], relaxations_[nodes.first]};
 }

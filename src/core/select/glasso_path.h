@@ -41,7 +41,7 @@ class GlassoPath {
   Linkage linkage_;
   PenalisedProblem problem_;
   // One square of W for each component at the smallest lambda, touched only as components grow.
-  SweptStorage covariances_;
+  AlignedNumbers covariances_;
   std::vector<Slot> slots_;
   std::vector<NodeRegression> regressions_;
   std::vector<double> relaxations_;        // A component uses that of its first node.

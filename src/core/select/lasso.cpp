@@ -23,22 +23,17 @@ constexpr double kRidge = 1e-12;
 // exceed any size, and so are coprime to it.
 constexpr std::array<int, 7> kJumps{100003, 200003, 350377, 514229, 746773, 999983, 1299709};
 
-template <typename Item>
-void grow(std::vector<Item>& items, Index size) {
-  if (static_cast<Index>(items.size()) < size) items.resize(size);
-}
-
 }  // namespace
 
 void Lasso::resize(int size) {
   size_ = size;
-  if (target_.size() >= size) return;
-  for (Vector* buffer : {&target_, &penalties_, &fitted_}) buffer->resize(size);
+  if (count_of(found_) >= size) return;
+  for (AlignedNumbers* buffer : {&target_, &penalties_, &fitted_}) buffer->make_room(size);
   for (std::vector<int>* buffer : {&found_, &support_}) buffer->resize(size);
   for (std::vector<double>* buffer : {&reciprocal_, &support_values_}) {
     buffer->resize(size);
   }
-  gradient_.resize(size + kLassoPadding);
+  gradient_.make_room(size + kLassoPadding);
   is_member_.resize(size);
 }
 
@@ -67,7 +62,7 @@ void Lasso::gather_block(const ConstMatrixRef& gram, const WorkingSet& set,
   const int count = count_of(set.members);
   const int* members = set.members.data();
   stride_ = (count + kLassoPadding - 1) / kLassoPadding * kLassoPadding;
-  grow(block_, stride_ * count);
+  block_.make_room(stride_ * count);
   // Out of the cache, half of the block is quicker to mirror than to read.
   const bool mirrored = size_ > kCachedSize;
   read_in_shares(kLine * count * count / 2, runtime, [&](Index share, Index shares) {
@@ -79,7 +74,7 @@ void Lasso::gather_block(const ConstMatrixRef& gram, const WorkingSet& set,
       for (Index i = mirrored ? k : 0; i < count; ++i) column[i] = source[members[i]];
     }
   });
-  SweptMatrix block(block_.data(), count, count, Eigen::OuterStride<>(stride_));
+  SweptMatrix block = swept_square(block_.data(), count, stride_);
   for (int k = 0; k < count; ++k) {
     if (mirrored) copy_to_rows(block, 0, k, k);
     reciprocal_[k] = 1.0 / block(k, k);
@@ -94,7 +89,7 @@ void Lasso::find_fitted(const ConstMatrixRef& gram, const WorkingSet& set, const
   read_in_shares(Index{count} * size_, runtime, [&](Index share, Index shares) {
     const Index length = (size_ / shares / kLine + 1) * kLine;
     const Index top = std::min<Index>(share * length, size_);
-    auto rows = fitted_.segment(top, std::min(length, size_ - top));
+    Eigen::Map<Vector> rows(fitted_.data() + top, std::min(length, size_ - top));
     rows.setZero();
     kernels().add_columns(gram.data() + top, gram.outerStride(), support_.data(),
                           support_values_.data(), count, rows.data(), rows.size());

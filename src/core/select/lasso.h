@@ -7,6 +7,7 @@
 #include <functional>
 #include <vector>
 
+#include "core/linalg/aligned.h"
 #include "core/linalg/types.h"
 #include "core/runtime/runtime.h"
 
@@ -61,17 +62,17 @@ class Lasso {
   [[nodiscard]] double violation(int variable, double coefficient) const;
 
   int size_ = 0;
-  Vector target_;
-  Vector penalties_;
-  Vector fitted_;
+  AlignedNumbers target_;
+  AlignedNumbers penalties_;
+  AlignedNumbers fitted_;
   std::vector<int> found_;
   std::vector<char> is_member_;
 
   // The problem on the working set.
   Index stride_ = 0;
-  std::vector<double> block_;
+  AlignedNumbers block_;
   std::vector<double> reciprocal_;
-  std::vector<double> gradient_;
+  AlignedNumbers gradient_;
   std::vector<int> support_;
   std::vector<double> support_values_;
 };
