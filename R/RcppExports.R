@@ -189,8 +189,8 @@ cpp_sparse_solve <- function(matrix, rows, runtime) {
     .Call(`_ggmcombine_cpp_sparse_solve`, matrix, rows, runtime)
 }
 
-cpp_read_matrix <- function(matrix, runtime) {
-    .Call(`_ggmcombine_cpp_read_matrix`, matrix, runtime)
+cpp_read_matrix <- function(matrix, least_variance, runtime) {
+    .Call(`_ggmcombine_cpp_read_matrix`, matrix, least_variance, runtime)
 }
 
 cpp_complete <- function(correlation, unknown, runtime) {

@@ -2,7 +2,7 @@
 # weight. Forced edges have weight 0 and forbidden ones are left out. Otherwise each of `pairs` has
 # its own weight, and any other pair has scale[i] * scale[j] * common, times matrix[i, j] if given.
 new_penalty <- function(constraints, size, scale = rep.int(1, size), common = 1, matrix = NULL,
-                        diagonal = numeric(size), pairs = no_edges, weights = rep.int(1, 0L)) {
+                        diagonal = numeric(size), pairs = no_edges, weights = numeric()) {
   list(
     scale = scale, common = common, matrix = matrix, diagonal = diagonal, pairs = pairs,
     weights = weights, force = constraints$force, forbid = constraints$forbid

@@ -77,7 +77,8 @@ with_correlation <- function(x, what) {
 
 fit_path <- function(x, method, penalty, lambda, tol, is_last = NULL) {
   fits <- method$follow(x, penalty, lambda, tol, is_last)
-  if (length(penalty$force) == 0L) fits else lapply(fits, keep_forced, penalty$force, length(x$sd))
+  force <- penalty$force
+  if (length(force) == 0L) fits else lapply(fits, keep_forced, force, length(x$variables))
 }
 
 # A forced edge stays in the graph even where its estimate is exactly zero.

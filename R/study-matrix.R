@@ -7,7 +7,7 @@ read_matrix <- function(cov, n, transform, indefinite) {
   cov <- square_matrix(cov)
   names <- dimnames(cov)[[2L]]
   variables <- variable_names(names, ncol(cov))
-  read <- cpp_read_matrix(cov, native_runtime())
+  read <- cpp_read_matrix(cov, nearly_singular_variance, native_runtime())
   if (!is.null(read$fault)) abort_matrix(read$fault, cov, read$cell, variables)
   if (length(read$measured) == 0L) abort_ggm("empty", "The matrix has no value off its diagonal.")
   check_sample_size(n)
@@ -15,6 +15,7 @@ read_matrix <- function(cov, n, transform, indefinite) {
     variables[read$measured], as.double(n), read$correlation, read$sd,
     unobserved = read$unreported, named = !is.null(names)
   )
+  x$regular <- read$regular && may_have_inverse(x)
   if (read$semidefinite) x else mend_indefinite(x, cov, indefinite)
 }
 

@@ -14,7 +14,7 @@ fewest_rows <- 3L
 # transform:   "none", or "normal_scores" when `data`, `sd` and `mean` are those of the scores.
 # named:       FALSE when the input had no names, so that `variables` are made up.
 # notes:       what was done to the input, as sentences named by their kind.
-# regular:     TRUE where study() found no collinear variables, so that no method need look again.
+# regular:     TRUE where reading the input found no collinear variables: no method need look again.
 new_study <- function(variables, n, correlation, sd, mean = NULL, data = NULL, rows = n,
                       unobserved = no_edges, transform = "none", named = TRUE,
                       notes = character()) {
@@ -108,7 +108,7 @@ study <- function(data = NULL, cov = NULL, n = NULL, transform = c("none", "norm
   }
   x <- if (is.null(cov)) read_rows(data, transform) else read_matrix(cov, n, transform, indefinite)
   if (length(x$notes) > 0) inform_notes(x$notes)
-  x$regular <- is_regular(x)
+  x$regular <- x$regular %||% is_regular(x)
   x
 }
 

@@ -590,13 +590,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_read_matrix
-Rcpp::List cpp_read_matrix(const Rcpp::NumericMatrix& matrix, const Rcpp::List& runtime);
-RcppExport SEXP _ggmcombine_cpp_read_matrix(SEXP matrixSEXP, SEXP runtimeSEXP) {
+Rcpp::List cpp_read_matrix(const Rcpp::NumericMatrix& matrix, double least_variance, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_read_matrix(SEXP matrixSEXP, SEXP least_varianceSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type matrix(matrixSEXP);
+    Rcpp::traits::input_parameter< double >::type least_variance(least_varianceSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_read_matrix(matrix, runtime));
+    rcpp_result_gen = Rcpp::wrap(cpp_read_matrix(matrix, least_variance, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -708,7 +709,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_sparse_inverse", (DL_FUNC) &_ggmcombine_cpp_sparse_inverse, 2},
     {"_ggmcombine_cpp_sparse_log_det", (DL_FUNC) &_ggmcombine_cpp_sparse_log_det, 2},
     {"_ggmcombine_cpp_sparse_solve", (DL_FUNC) &_ggmcombine_cpp_sparse_solve, 3},
-    {"_ggmcombine_cpp_read_matrix", (DL_FUNC) &_ggmcombine_cpp_read_matrix, 2},
+    {"_ggmcombine_cpp_read_matrix", (DL_FUNC) &_ggmcombine_cpp_read_matrix, 3},
     {"_ggmcombine_cpp_complete", (DL_FUNC) &_ggmcombine_cpp_complete, 3},
     {"_ggmcombine_cpp_copied_columns", (DL_FUNC) &_ggmcombine_cpp_copied_columns, 1},
     {"_ggmcombine_cpp_unobserved_pairs", (DL_FUNC) &_ggmcombine_cpp_unobserved_pairs, 4},

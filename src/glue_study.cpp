@@ -17,8 +17,10 @@ constexpr std::array<const char*, 8> kFaultNames{
 }  // namespace
 
 // The correlations of the measured variables of a square matrix, with unreported cells completed.
+// They are `regular` when no variable has under `least_variance` given those before it.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_read_matrix(const Rcpp::NumericMatrix& matrix, const Rcpp::List& runtime) {
+Rcpp::List cpp_read_matrix(const Rcpp::NumericMatrix& matrix, double least_variance,
+                           const Rcpp::List& runtime) {
   const ggm::Runtime run = glue::runtime_from(runtime);
   const std::vector<int> measured = ggm::measured_variables(glue::view(matrix));
   Rcpp::NumericMatrix correlation = glue::unset_square(ggm::count_of(measured));
@@ -30,11 +32,12 @@ Rcpp::List cpp_read_matrix(const Rcpp::NumericMatrix& matrix, const Rcpp::List& 
         Rcpp::Named("cell") = glue::indices_to_r({read.cell.from, read.cell.to}));
   }
   if (!read.unreported.empty()) ggm::complete_correlation(cells, read.unreported, run);
-  return Rcpp::List::create(Rcpp::Named("measured") = glue::indices_to_r(measured),
-                            Rcpp::Named("sd") = glue::to_r(read.sd),
-                            Rcpp::Named("correlation") = correlation,
-                            Rcpp::Named("unreported") = glue::to_r(read.unreported),
-                            Rcpp::Named("semidefinite") = ggm::is_semidefinite(cells, run));
+  const bool regular = ggm::is_regular(cells, least_variance, run);
+  return Rcpp::List::create(
+      Rcpp::Named("measured") = glue::indices_to_r(measured),
+      Rcpp::Named("sd") = glue::to_r(read.sd), Rcpp::Named("correlation") = correlation,
+      Rcpp::Named("unreported") = glue::to_r(read.unreported), Rcpp::Named("regular") = regular,
+      Rcpp::Named("semidefinite") = regular || ggm::is_semidefinite(cells, run));
 }
 
 // [[Rcpp::export(rng = false)]]

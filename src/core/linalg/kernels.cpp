@@ -95,7 +95,7 @@ template <typename Lanes>
                                                  const int* columns, const double* weights,
                                                  Size count, double* y, Size length, Size i) {
   i = add_column_runs<Lanes, 1>(matrix, stride, columns, weights, count, y, length, i);
-  if constexpr (kWidth<Lanes> > 1) {
+  if constexpr (!std::is_same_v<Lanes, double>) {
     add_last_rows<Narrower<Lanes>>(matrix, stride, columns, weights, count, y, length, i);
   }
 }

@@ -45,6 +45,10 @@ Matrix matrix_sign(Matrix matrix, double least, const Runtime& runtime) {
 
 }  // namespace
 
+bool is_regular(Matrix correlation, double least_variance, const Runtime& runtime) {
+  return factor_in_place(correlation, runtime, least_variance);
+}
+
 bool is_semidefinite(const ConstMatrixRef& correlation, const Runtime& runtime) {
   return is_definite_with(kSingularPivot, correlation, runtime);
 }

@@ -7,6 +7,9 @@
 
 namespace ggm {
 
+// Whether each variable keeps over `least_variance` given those before it.
+bool is_regular(Matrix correlation, double least_variance, const Runtime& runtime);
+
 // Allows for the error of arithmetic in a singular matrix.
 bool is_semidefinite(const ConstMatrixRef& correlation, const Runtime& runtime);
 

@@ -72,7 +72,7 @@ class JunctionSearch {
       }
       const auto fill_one = [&](Index k, int /*worker*/) { fill_for(level[k]); };
       runtime.parallel_for(count_of(level), std::cref(fill_one),
-                           8.0 * count_of(level) * everything_);
+                           8.0 * count_of(level) * static_cast<double>(everything_));
       runtime.set_progress(static_cast<double>(count) / size);
     }
   }

@@ -6,6 +6,9 @@
 
 namespace ggm {
 
+// A rough cost of one fit by sweeps, for each entry of W.
+inline constexpr double kGlassoFlopsPerEntry = 1000;
+
 struct GlassoOptions {
   double tolerance = 1e-4;
   // For a matrix that may be indefinite, when only the edges matter: the tolerance is on the change

@@ -8,9 +8,6 @@
 
 namespace ggm {
 
-// A rough cost of one fit, for each entry of the correlation matrix.
-inline constexpr double kGlassoFlopsPerEntry = 1000;
-
 // Small components share the threads. A large or dominant one has them, and the memory, to itself.
 void for_each_component(const std::vector<int>& sizes, const Runtime& runtime,
                         const Runtime::Task& task);

@@ -13,8 +13,6 @@ constexpr int kMaxRounds = 6;
 constexpr double kColdSteps = 30;
 constexpr double kWarmSteps = 12;
 constexpr double kMostSteps = 200;
-// Of a whole fit by sweeps, for each entry of W.
-constexpr double kSweepFlopsPerEntry = 1000;
 
 struct Candidate {
   Edge pair;
@@ -133,7 +131,7 @@ std::optional<GlassoFit> solve_on_sparse_factor(GlassoComponent& component,
   for (const Edge pair : strong) {
     entrants.push_back({pair, -std::copysign(1.0, component.correlation(pair))});
   }
-  const double budget = kSweepFlopsPerEntry * std::pow(component.nodes.size, 2);
+  const double budget = kGlassoFlopsPerEntry * std::pow(component.nodes.size, 2);
   for (int round = 0; round < kMaxRounds; ++round) {
     BoundedProblem problem = bounded_problem(component, fit.precision.diagonal,
                                              candidates_from(fit.precision, entrants));
