@@ -51,6 +51,9 @@ ggm_graph <- function(x = NULL, nodes = NULL, ...) {
 # Any form of graph that a user may give as argument `arg`, on exactly `nodes` where they are known.
 # With `by_position = FALSE`, for nodes that have no order of their own, names are required.
 as_graph <- function(x, nodes = NULL, arg = "x", by_position = TRUE) {
+  if (is.null(x) && !is.null(nodes)) {
+    return(new_graph(nodes))
+  }
   if (inherits(x, "ggm_estimate")) x <- x$graph
   if (!inherits(x, "ggm_graph")) {
     x <- read_graph(x, list(nodes = nodes, arg = arg, by_position = by_position))

@@ -58,7 +58,7 @@ likelihood_ratio_moments <- function(model, cells) {
 # each as a multiple of that of its chi-squared limit.
 wishart_factors <- function(n, degrees, width) {
   width <- max(min(round(width), floor(degrees)), 2, na.rm = TRUE)
-  halves <- pmax(degrees - seq_len(width) + 1, 1, na.rm = TRUE) / 2
+  halves <- pmax.int(degrees - seq_len(width) + 1, 1, na.rm = TRUE) / 2
   c(
     n * sum(digamma(halves[1L]) - digamma(halves)),
     n^2 * sum(trigamma(halves) - trigamma(halves[1L])) / 2

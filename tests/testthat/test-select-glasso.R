@@ -152,3 +152,17 @@ test_that("a path with long steps between its penalties equals its cold starts",
     )
   }
 })
+
+test_that("a path on thousands of variables, as small components merge, equals its cold starts", {
+  set.seed(15)
+  x <- study(chain_rows(150, 2100, 0.5))
+  lambda <- c(0.6, 0.55, 0.5, 0.45, 0.35, 0.27)
+  fit <- select_glasso(x, lambda, "ebic", tol = 1e-8)
+  for (step in seq_along(lambda)) {
+    expect_equal(
+      path_estimate(fit, step = step)$precision,
+      select_glasso(x, lambda[step], tol = 1e-8)$precision,
+      tolerance = 1e-6
+    )
+  }
+})

@@ -6,9 +6,10 @@ as_input <- function(rows, ...) {
   list(rows = rows, study = x, correlation = x$correlation, ...)
 }
 
-# Penalties from the largest correlation down to `ratio` of it.
+# Penalties from the largest correlation down to `ratio` of it. The first is a little above, where
+# rounding would decide whether there is an edge.
 with_path <- function(input, count, ratio) {
-  largest <- max(abs(input$correlation[upper.tri(input$correlation)]))
+  largest <- 1.0001 * max(abs(input$correlation[upper.tri(input$correlation)]))
   c(input, list(lambda = largest * ratio^seq(0, 1, length.out = count)))
 }
 

@@ -89,30 +89,37 @@ benchmark_case(
   target = 100
 )
 
-# The peer has the easier job here: one scale for all studies, and no test of heterogeneity.
+stacked_panels <- function() {
+  input <- panel_studies(16, 4, 300, share = 13 / 16)
+  input$stacked <- do.call(rbind, lapply(input$frames, function(frame) {
+    frame[] <- scale(frame)
+    frame[setdiff(input$truth$nodes, names(frame))] <- NA
+    frame[input$truth$nodes]
+  }))
+  input
+}
+
+# The peer has the easier job here: one scale for all studies, and no test of heterogeneity. Its time
+# varies fourfold with the data, hence the ten draws.
 benchmark_case(
-  "combine_studies(), 4 panels of 13 among 16 variables",
-  input = function() {
-    input <- panel_studies(16, 4, 300, share = 13 / 16)
-    input$stacked <- do.call(rbind, lapply(input$frames, function(frame) {
-      frame[] <- scale(frame)
-      frame[setdiff(input$truth$nodes, names(frame))] <- NA
-      frame[input$truth$nodes]
-    }))
-    input
-  },
-  ours = function(input) combine_studies(input$frames),
+  "combine_studies(), 4 panels of 13 among 16 variables, 10 draws",
+  input = function() replicate(10, stacked_panels(), simplify = FALSE),
+  ours = function(draws) lapply(draws, function(draw) combine_studies(draw$frames)),
   peers = list(peer(
     "psychonetrics",
-    run = function(input) {
-      suppressWarnings(psychonetrics_search(psychonetrics::ggm(input$stacked, estimator = "FIML")))
+    run = function(draws) {
+      lapply(draws, function(draw) {
+        suppressWarnings(psychonetrics_search(psychonetrics::ggm(draw$stacked, estimator = "FIML")))
+      })
     },
-    agree = function(ours, theirs, input) {
-      differing <- compare_graphs(ours, psychonetrics_graph(theirs, input$truth$nodes))$wrong_edges
+    agree = function(ours, theirs, draws) {
+      differing <- max(mapply(function(fit, model, draw) {
+        compare_graphs(fit, psychonetrics_graph(model, draw$truth$nodes))$wrong_edges
+      }, ours, theirs, draws))
       if (differing <= 6) TRUE else paste(differing, "edges differ")
     }
   )),
-  target = 100, note = wrong_edges_note
+  target = 100
 )
 
 scale_case <- function(p, count, n, memory = NA, ...) {

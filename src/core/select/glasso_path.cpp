@@ -56,13 +56,6 @@ void GlassoPath::lay_out(double smallest_lambda) {
   covariances_.make_room(used);
 }
 
-GlassoComponent GlassoPath::component(NodeRange nodes, double lambda) {
-  const Slot slot = slots_[nodes.first];
-  const SweptMatrix covariance = swept_square(&covariances_[slot.offset], nodes.size, slot.stride);
-  return {
-      problem_, lambda, nodes, covariance, &regressions_[nodes.first], relaxations_[nodes.first]};
-}
-
 // The last fit's components lie along the diagonal of this one.
 void GlassoPath::start_warm(GlassoComponent& component) {
   const NodeRange nodes = component.nodes;
@@ -87,7 +80,6 @@ GlassoFit GlassoPath::sweep(GlassoComponent& component, Lasso& lasso) {
   } else if (has_nearer_start) {
     start_from_identity(component);
   }
-  std::fill_n(lacks_covariance_.begin() + component.nodes.first, component.nodes.size, 0);
   if (has_nearer_start) {
     GlassoFit fit = solve_component(component, options_, lasso, runtime_);
     if (options_.rough || fit.status == PathStatus::kConverged) return fit;
@@ -97,7 +89,17 @@ GlassoFit GlassoPath::sweep(GlassoComponent& component, Lasso& lasso) {
 }
 
 GlassoFit GlassoPath::fit_component(NodeRange nodes, double lambda, Lasso& lasso) {
-  GlassoComponent part = component(nodes, lambda);
+  // Spread along a large W, small components would bring all its pages into memory, though the
+  // large ones may never need them. So they work apart.
+  const Slot slot = slots_[nodes.first];
+  const bool apart =
+      !options_.rough && nodes.size < kLeastForSparseFactor && slot.stride > kLargeComponent;
+  Matrix own(apart ? nodes.size : 0, nodes.size);
+  const SweptMatrix covariance =
+      apart ? swept_square(own.data(), nodes.size, nodes.size)
+            : swept_square(&covariances_[slot.offset], nodes.size, slot.stride);
+  GlassoComponent part{
+      problem_, lambda, nodes, covariance, &regressions_[nodes.first], relaxations_[nodes.first]};
   const bool warm = !last_component_.empty();
   for (int k = 0; warm && k < nodes.size; ++k) {
     const int shift = last_component_[nodes.first + k].first - nodes.first;
@@ -108,8 +110,9 @@ GlassoFit GlassoPath::fit_component(NodeRange nodes, double lambda, Lasso& lasso
     fit = solve_on_sparse_factor(part, linkage_.tied_pairs(nodes, lambda), options_.tolerance,
                                  runtime_);
   }
-  if (!fit) return sweep(part, lasso);
-  std::fill_n(lacks_covariance_.begin() + nodes.first, nodes.size, 1);
+  const bool writes_covariance = !fit && !apart;
+  if (!fit) fit = sweep(part, lasso);
+  std::fill_n(lacks_covariance_.begin() + nodes.first, nodes.size, !writes_covariance);
   return std::move(*fit);
 }
 

@@ -28,7 +28,6 @@ class GlassoPath {
   };
 
   void lay_out(double smallest_lambda);
-  GlassoComponent component(NodeRange nodes, double lambda);
   void start_warm(GlassoComponent& component);
   GlassoFit sweep(GlassoComponent& component, Lasso& lasso);
   GlassoFit fit_component(NodeRange nodes, double lambda, Lasso& lasso);
