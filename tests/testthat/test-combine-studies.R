@@ -139,12 +139,27 @@ test_that("the imaginary study acts as one whose correlations are the identity m
   expect_equal(fit_with(panel), fit_with(replace(panel, "root", list(diag(12)))), tolerance = 1e-7)
 })
 
-test_that("the default fit of five ovarian cohorts predicts the sixth better than independence", {
+ovarian_cohorts <- function() {
   names <- c("GSE12418", "GSE12470", "GSE19829.GPL8300", "GSE51088", "GSE6822", "GSE8842")
-  cohorts <- lapply(names, function(name) {
-    genes <- read.csv(real_data_path("ovarian", paste0(name, ".csv")))[-(1:2)]
+  lapply(names, function(name) {
+    path <- real_data_path("ovarian", paste0(name, ".csv")) # nolint: object_usage_linter.
+    genes <- read.csv(path)[-(1:2)]
     as.data.frame(scale(genes[colSums(is.na(genes)) == 0]))
   })
+}
+
+test_that("close moves among ovarian genes are not decided by the order of the input", {
+  cohorts <- ovarian_cohorts()[-2]
+  fit <- combine_studies(cohorts, shrink = FALSE)
+  set.seed(1)
+  for (run in 1:2) {
+    shuffled <- lapply(sample(cohorts), function(genes) genes[sample(ncol(genes))])
+    expect_equal(compare_graphs(combine_studies(shuffled, shrink = FALSE), fit)$wrong_edges, 0)
+  }
+})
+
+test_that("the default fit of five ovarian cohorts predicts the sixth better than independence", {
+  cohorts <- ovarian_cohorts()
   sigma <- covariance_matrix(combine_studies(cohorts[-3]))
   held_out <- cohorts[[3]][names(cohorts[[3]]) %in% colnames(sigma)]
   loss <- function(sigma) plain_joint_deviance(sigma, list(held_out), list(rep(1, ncol(held_out))))

@@ -8,7 +8,9 @@
 namespace ggm {
 namespace {
 
-constexpr double kSearchTolerance = 1e-4;
+// Moves are ranked at these fits. Looser ones let rounding, and so the order of the columns, decide
+// between close moves.
+constexpr double kSearchTolerance = 1e-8;
 // A move must gain more than two fits can be off, so that no graph comes round again.
 constexpr double kLeastGain = 1e-3;
 // Single moves refitted in vain before the search ends, for a small model and for a large one.
