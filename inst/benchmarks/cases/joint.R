@@ -99,8 +99,8 @@ stacked_panels <- function() {
   input
 }
 
-# The peer has the easier job here: one scale for all studies, and no test of heterogeneity. Its time
-# varies fourfold with the data, hence the ten draws.
+# The peer has the easier job here: one scale for all studies, and no test of heterogeneity. Its
+# time varies fourfold with the data, hence the ten draws.
 benchmark_case(
   "combine_studies(), 4 panels of 13 among 16 variables, 10 draws",
   input = function() replicate(10, stacked_panels(), simplify = FALSE),
