@@ -134,9 +134,8 @@ class NodeRegressions {
     for (int node = first; node < end; ++node) {
       floor_binds_ = floor_binds_ || regressions_[node].variance <= floor_;
     }
-    const auto pass_on = [&](Index task, int /*worker*/) {
-      const int left = static_cast<int>(task) * kColumnsPerTask;
-      for (int node = left; node < std::min(left + kColumnsPerTask, size()); ++node) {
+    const auto pass_on = [&](Index left, Index right, int /*worker*/) {
+      for (auto node = static_cast<int>(left); node < right; ++node) {
         if (node < first || node >= end) {
           copy_to_rows(covariance_, first, end, node);
         } else {
@@ -144,8 +143,8 @@ class NodeRegressions {
         }
       }
     };
-    runtime_.parallel_for((size() + kColumnsPerTask - 1) / kColumnsPerTask, std::cref(pass_on),
-                          kFlopsPerMove * size() * (end - first));
+    runtime_.parallel_for_runs(size(), kColumnsPerTask, pass_on,
+                               kFlopsPerMove * size() * (end - first));
     return true;
   }
 

@@ -66,11 +66,8 @@ void whiten_panel(const ConstMatrixRef& factor, MatrixRef rows, const Runtime& r
 template <typename Work>
 void for_each_panel(Index length, Index size, const Runtime& runtime, const Work& work) {
   const Index panel = kPanelRows * std::clamp<Index>(length / 200, 1, 4);
-  const auto task = [&](Index index, int /*worker*/) {
-    work(index * panel, std::min(panel, length - index * panel));
-  };
-  runtime.parallel_for((length + panel - 1) / panel, std::cref(task),
-                       static_cast<double>(length * size * size));
+  const auto task = [&](Index first, Index end, int /*worker*/) { work(first, end - first); };
+  runtime.parallel_for_runs(length, panel, task, static_cast<double>(length * size * size));
 }
 
 }  // namespace

@@ -90,15 +90,14 @@ Matrix product(const Operand& a, const Operand& b, const Runtime& runtime) {
 void mirror_lower(MatrixRef matrix, const Runtime& runtime) {
   // A few columns at a time, so that each cache line written is filled at once.
   constexpr Index kStrip = 32;
-  const auto mirror_strip = [&](Index strip, int /*worker*/) {
-    const Index left = strip * kStrip;
+  const auto mirror_strip = [&](Index left, Index end, int /*worker*/) {
     for (Index i = left + 1; i < matrix.rows(); ++i) {
-      const Index right = std::min(left + kStrip, i);
+      const Index right = std::min(end, i);
       for (Index j = left; j < right; ++j) matrix(j, i) = matrix(i, j);
     }
   };
-  runtime.parallel_for(pieces(matrix.cols(), kStrip), std::cref(mirror_strip),
-                       kFlopsPerMove * static_cast<double>(matrix.size()) / 2);
+  runtime.parallel_for_runs(matrix.cols(), kStrip, mirror_strip,
+                            kFlopsPerMove * static_cast<double>(matrix.size()) / 2);
 }
 
 }  // namespace ggm

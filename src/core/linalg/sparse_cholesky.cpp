@@ -141,12 +141,11 @@ void SparseCholesky::solve_panel(MatrixRef rows, const Runtime& runtime) {
 
 void SparseCholesky::solve_rows(MatrixRef rows, const Runtime& runtime) {
   invert_tail(runtime);
-  const auto solve = [&](Index panel, int /*worker*/) {
-    const Index top = panel * kPanelRows;
-    solve_panel(rows.middleRows(top, std::min(kPanelRows, rows.rows() - top)), runtime);
+  const auto solve = [&](Index top, Index end, int /*worker*/) {
+    solve_panel(rows.middleRows(top, end - top), runtime);
   };
-  runtime.parallel_for((rows.rows() + kPanelRows - 1) / kPanelRows, std::cref(solve),
-                       4.0 * static_cast<double>(rows.rows() * factor_.size()));
+  runtime.parallel_for_runs(rows.rows(), kPanelRows, solve,
+                            4.0 * static_cast<double>(rows.rows() * factor_.size()));
 }
 
 }  // namespace ggm

@@ -81,12 +81,12 @@ void SparseCholesky::for_each_inverse_column(Part part, const ColumnVisitor& vis
   // The tail's rows come first: by symmetry they give the head's rows their tail columns.
   for (const auto& rows : {std::pair{head, size}, std::pair{0, head}}) {
     const int count = rows.second - rows.first;
-    const auto visit_panel = [&](Index index, int worker) {
-      const int top = rows.first + static_cast<int>(index) * kPanelRows;
-      visit_rows(top, std::min(kPanelRows, rows.second - top), worker);
+    const auto visit_panel = [&](Index first, Index end, int worker) {
+      visit_rows(rows.first + static_cast<int>(first), static_cast<int>(end - first), worker);
     };
-    runtime.parallel_for((count + kPanelRows - 1) / kPanelRows, std::cref(visit_panel),
-                         count * (2.0 * static_cast<double>(pattern_.starts.back()) + 50.0 * size));
+    runtime.parallel_for_runs(
+        count, kPanelRows, visit_panel,
+        count * (2.0 * static_cast<double>(pattern_.starts.back()) + 50.0 * size));
   }
 }
 

@@ -1,6 +1,7 @@
 // What a long computation needs from its caller: a thread count, and a hook that can stop it.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cstddef>
@@ -38,6 +39,16 @@ class Runtime {
   // tasks, would not repay sharing them.
   void parallel_for(std::ptrdiff_t count, const Task& task,
                     double flops = std::numeric_limits<double>::infinity()) const;
+
+  // The same for 0 to length - 1 in runs of `run`, calling task(first, end, worker) for each.
+  template <typename RunTask>
+  void parallel_for_runs(std::ptrdiff_t length, std::ptrdiff_t run, const RunTask& task,
+                         double flops) const {
+    const auto take_run = [&](std::ptrdiff_t index, int worker) {
+      task(index * run, std::min((index + 1) * run, length), worker);
+    };
+    parallel_for((length + run - 1) / run, std::cref(take_run), flops);
+  }
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -74,13 +74,11 @@ SweepResult sweep_columns(GlassoComponent& component, const SweepOptions& option
     for (; column < std::min(first + batch, size); ++column) {
       update_column(component, column, lasso_options, options, lasso, result, runtime);
     }
-    const auto catch_up_run = [&](Index run, int /*worker*/) {
-      const int left = static_cast<int>(run) * kColumnsPerTask;
-      for (int other = left; other < std::min(left + kColumnsPerTask, size); ++other)
-        catch_up(other);
+    const auto catch_up_run = [&](Index left, Index right, int /*worker*/) {
+      for (auto other = static_cast<int>(left); other < right; ++other) catch_up(other);
     };
-    runtime.parallel_for((size + kColumnsPerTask - 1) / kColumnsPerTask, std::cref(catch_up_run),
-                         size > kCachedSize ? kFlopsPerMove * size * size : 0);
+    runtime.parallel_for_runs(size, kColumnsPerTask, catch_up_run,
+                              size > kCachedSize ? kFlopsPerMove * size * size : 0);
   }
   return result;
 }
