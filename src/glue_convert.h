@@ -8,7 +8,7 @@
 #include "core/linalg/sparse_cholesky.h"
 #include "core/linalg/types.h"
 #include "core/runtime/runtime.h"
-#include "core/select/stepwise.h"
+#include "core/search/stepwise.h"
 
 namespace glue {
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "core/bayes/fincs.h"
 #include "core/graph/chordal.h"
 #include "core/linalg/sorted.h"
-#include "core/select/fincs.h"
 #include "glue_convert.h"
 
 namespace {

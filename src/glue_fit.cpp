@@ -1,5 +1,5 @@
-#include "core/fit/single_fit.h"
-#include "core/linalg/correlation.h"
+#include "core/data/correlation.h"
+#include "core/single/single_fit.h"
 #include "glue_convert.h"
 
 namespace {

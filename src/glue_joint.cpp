@@ -1,9 +1,9 @@
-#include "core/fit/edge_uncertainty.h"
-#include "core/fit/information.h"
-#include "core/fit/pooled_correlation.h"
-#include "core/linalg/correlation.h"
+#include "core/data/correlation.h"
 #include "core/linalg/sparse_cholesky.h"
-#include "core/select/joint_search.h"
+#include "core/model/edge_uncertainty.h"
+#include "core/model/information.h"
+#include "core/model/pooled_correlation.h"
+#include "core/search/joint_search.h"
 #include "glue_convert.h"
 
 namespace {

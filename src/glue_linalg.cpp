@@ -1,5 +1,5 @@
+#include "core/data/correlation.h"
 #include "core/linalg/cholesky.h"
-#include "core/linalg/correlation.h"
 #include "core/linalg/product.h"
 #include "glue_convert.h"
 

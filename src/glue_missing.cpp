@@ -1,7 +1,7 @@
 #include <array>
 
-#include "core/fit/missing.h"
-#include "core/linalg/presence.h"
+#include "core/data/missing.h"
+#include "core/data/presence.h"
 #include "glue_convert.h"
 
 // [[Rcpp::export(rng = false)]]

@@ -1,10 +1,10 @@
 #include <numeric>
 
-#include "core/linalg/correlation.h"
-#include "core/select/glasso.h"
-#include "core/select/linkage.h"
-#include "core/select/neighbourhood.h"
-#include "core/select/screening.h"
+#include "core/data/correlation.h"
+#include "core/penalised/glasso.h"
+#include "core/penalised/linkage.h"
+#include "core/penalised/neighbourhood.h"
+#include "core/penalised/screening.h"
 #include "glue_convert.h"
 
 namespace {

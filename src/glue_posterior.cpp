@@ -1,4 +1,4 @@
-#include "core/fit/wishart_posterior.h"
+#include "core/bayes/wishart_posterior.h"
 #include "glue_convert.h"
 
 // The graph is decomposable and has a fit.

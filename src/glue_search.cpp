@@ -4,12 +4,12 @@
 #include <string>
 
 #include "core/graph/chordal.h"
-#include "core/select/best_decomposable.h"
-#include "core/select/branch_and_bound.h"
-#include "core/select/edwards_havranek.h"
-#include "core/select/sin.h"
-#include "core/select/stepwise.h"
-#include "core/select/takeuchi.h"
+#include "core/search/best_decomposable.h"
+#include "core/search/branch_and_bound.h"
+#include "core/search/edwards_havranek.h"
+#include "core/search/sin.h"
+#include "core/search/stepwise.h"
+#include "core/search/takeuchi.h"
 #include "glue_convert.h"
 
 namespace {

@@ -1,4 +1,4 @@
-#include "core/select/simulation.h"
+#include "core/simulate/simulation.h"
 #include "glue_convert.h"
 
 namespace {

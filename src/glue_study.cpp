@@ -1,9 +1,9 @@
 #include <array>
 
-#include "core/fit/completion.h"
+#include "core/data/completion.h"
+#include "core/data/copies.h"
+#include "core/data/reported_matrix.h"
 #include "core/graph/coverage.h"
-#include "core/linalg/copies.h"
-#include "core/linalg/reported_matrix.h"
 #include "core/linalg/spectrum.h"
 #include "glue_convert.h"
 

@@ -2,7 +2,7 @@
 # Checks that the core includes no R header, and that each of its folders uses only those above it,
 # and that no two of its types share a name.
 source "$(dirname "$0")/common.sh"
-layers=(runtime linalg graph fit select)
+layers=(runtime linalg graph optim data single penalised model search bayes simulate)
 
 includes() { grep -rnE '^\s*#\s*include' "$@" || true; }
 

@@ -17,7 +17,7 @@ grep -m3 'define EIGEN_.*_VERSION' "$eigen_library/RcppEigen/include/Eigen/src/C
 
 cat > "$scratch/Makevars" <<'MAKEVARS'
 CXX17 = g++ -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
-CXX17FLAGS = -O1 -g1 -fno-omit-frame-pointer -UNDEBUG -D_GLIBCXX_ASSERTIONS -Wno-ignored-attributes
+CXX17FLAGS = -O1 -g1 -fno-omit-frame-pointer -UNDEBUG -D_GLIBCXX_ASSERTIONS
 MAKEVARS
 copy_checkout "$scratch/source"
 R_LIBS=$eigen_library${R_LIBS:+:$R_LIBS} R_MAKEVARS_USER=$scratch/Makevars MAKEFLAGS="-s -j$jobs" \

@@ -39,9 +39,9 @@ install_checkout_for_now <- function() {
   install_checkout()
 }
 
-# R's rules for make don't know which headers an object depends on.
+# R's rules for make don't know which files a unit includes.
 remove_stale_objects <- function() {
   in_source <- function(pattern) list.files("src", pattern, recursive = TRUE, full.names = TRUE)
   objects <- in_source("\\.o$")
-  unlink(objects[file.mtime(objects) < max(file.mtime(in_source("\\.h$|^Makevars")))])
+  unlink(objects[file.mtime(objects) < max(file.mtime(in_source("\\.(h|cpp)$|^Makevars")))])
 }

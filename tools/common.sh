@@ -7,7 +7,7 @@ trap 'rm -rf "$scratch"' EXIT
 jobs=$(getconf _NPROCESSORS_ONLN)
 
 # The hand-written C++ files whose names match a pattern.
-cpp_files() { find src -name "$1" ! -name RcppExports.cpp | sort; }
+cpp_files() { find src -name "$1" ! -name RcppExports.cpp ! -path 'src/units/*' | sort; }
 
 # Runs a command on each file given after it, or on all, as {} and with compiler flags appended.
 # Other projects' headers are system headers, so that their warnings are left out.
@@ -19,6 +19,7 @@ for_each_source() {
     writeLines(paste0("-isystem", c(R.home("include"), packages)))')
   if (($#)); then printf '%s\n' "$@"; else cpp_files '*.cpp'; fi |
     xargs -P "$jobs" -I{} $command -std=c++17 -Isrc -DNDEBUG -DEIGEN_DONT_PARALLELIZE \
+      -DEIGEN_DONT_VECTORIZE \
       "${includes[@]}" -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Werror
 }
 

@@ -28,7 +28,7 @@ class OrderSearch {
         skipped = 0;
         continue;
       }
-      if (steps_.empty()) return SandwichStatus::kImpossible;
+      if (steps_.empty()) return SandwichStatus::kNoSandwich;
       dead_ends_.insert(removed_);
       if (dead_ends_.size() > kMostDeadEnds) return SandwichStatus::kUndecided;
       skipped = restore() + 1;

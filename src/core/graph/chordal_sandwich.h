@@ -10,7 +10,7 @@ namespace ggm {
 
 enum class SandwichStatus {
   kFound,
-  kImpossible,
+  kNoSandwich,
   kUndecided,  // The question is NP-complete, and the search for an answer is bounded.
 };
 

@@ -12,7 +12,7 @@ namespace ggm {
 namespace {
 
 constexpr int kColumnsBetweenChecks = 256;
-constexpr Index kPanelRows = 96;
+constexpr Index kSolvedPanelRows = 96;
 
 }  // namespace
 
@@ -144,7 +144,7 @@ void SparseCholesky::solve_rows(MatrixRef rows, const Runtime& runtime) {
   const auto solve = [&](Index top, Index end, int /*worker*/) {
     solve_panel(rows.middleRows(top, end - top), runtime);
   };
-  runtime.parallel_for_runs(rows.rows(), kPanelRows, solve,
+  runtime.parallel_for_runs(rows.rows(), kSolvedPanelRows, solve,
                             4.0 * static_cast<double>(rows.rows() * factor_.size()));
 }
 

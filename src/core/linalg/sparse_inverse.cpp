@@ -9,7 +9,7 @@
 namespace ggm {
 namespace {
 
-constexpr int kPanelRows = 32;
+constexpr int kInversePanelRows = 32;
 
 }  // namespace
 
@@ -54,7 +54,7 @@ void SparseCholesky::for_each_inverse_column(Part part, const ColumnVisitor& vis
   std::vector<Matrix> panels(runtime.threads());
   std::vector<Matrix> columns(runtime.threads());
   const auto visit_rows = [&](int top, int height, int worker) {
-    panels[worker].resize(std::min(kPanelRows, size), size);
+    panels[worker].resize(std::min(kInversePanelRows, size), size);
     auto panel = panels[worker].topRows(height);
     const int wanted = part == Part::kLower ? top : 0;
     const int first = top < head ? wanted : 0;
@@ -85,7 +85,7 @@ void SparseCholesky::for_each_inverse_column(Part part, const ColumnVisitor& vis
       visit_rows(rows.first + static_cast<int>(first), static_cast<int>(end - first), worker);
     };
     runtime.parallel_for_runs(
-        count, kPanelRows, visit_panel,
+        count, kInversePanelRows, visit_panel,
         count * (2.0 * static_cast<double>(pattern_.starts.back()) + 50.0 * size));
   }
 }

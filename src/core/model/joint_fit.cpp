@@ -1,0 +1,185 @@
+// L-BFGS, preconditioned by the Fisher information where that is small enough to hold: the first
+// step of each run is then Fisher scoring, and later ones learn the curvature that misfit adds.
+#include "core/model/joint_fit.h"
+
+#include <cmath>
+#include <optional>
+
+#include "core/linalg/sandwich.h"
+#include "core/model/information.h"
+#include "core/model/scale_chart.h"
+
+namespace ggm {
+namespace {
+
+constexpr int kMaxLifts = 20;
+constexpr double kFirstLift = 0.05;
+constexpr int kMaxRuns = 100;
+constexpr int kStepsOnOneInformation = 12;
+constexpr int kStepsWithoutInformation = 100;
+// A variable this well predicted by the others, 1 / (1 - R^2), marks a fit at the boundary.
+constexpr double kMaxInflation = 1e7;
+constexpr double kInteriorGain = 1e-4;
+// Further from the optimum, the quadratic model is no ground for giving up.
+constexpr double kTrustedGain = 50;
+// Where rounding stops the line search, this much may be left to gain.
+constexpr double kStalledTolerance = 1e-5;
+
+// The costs are in multiplications at the speed of a dense product.
+std::unique_ptr<JointLikelihood> cheaper_likelihood(const JointProblem& problem,
+                                                    const std::vector<Edge>& edges) {
+  const double size = problem.size;
+  double marginal_cost = 3 * size * size * size;
+  double conditional_cost = 0;
+  for (const PanelProfile& profile : problem.profiles) {
+    const double width = count_of(profile.design().variables);
+    marginal_cost += 3 * width * width * width;
+    conditional_cost += size * (1e4 + 100 * width);
+  }
+  return marginal_cost < conditional_cost ? marginal_likelihood(problem, edges)
+                                          : conditional_likelihood(problem, edges);
+}
+
+// About how many individuals inform each parameter.
+Vector parameter_sizes(const JointProblem& problem, const std::vector<Edge>& edges) {
+  Vector sizes = Vector::Zero(problem.size + count_of(edges));
+  for (const PanelProfile& profile : problem.profiles) {
+    for (const int node : profile.design().variables) sizes[node] += profile.design().size;
+  }
+  for (int k = 0; k < count_of(edges); ++k) {
+    sizes[problem.size + k] = std::min(sizes[edges[k].from], sizes[edges[k].to]);
+  }
+  return sizes;
+}
+
+class JointObjective : public Objective {
+ public:
+  JointObjective(const JointProblem& problem, const std::vector<Edge>& edges,
+                 JointLikelihood& likelihood, const JointFitOptions& options)
+      : problem_(problem),
+        edges_(edges),
+        likelihood_(likelihood),
+        options_(options),
+        chart_(problem.size, edges) {
+    if (problem.size <= kFewVariables && information_fits()) return;
+    sandwich_.emplace(problem.size, edges);
+    root_sizes_ = parameter_sizes(problem, edges).cwiseSqrt();
+  }
+
+  JointStatus run(const Vector& start) {
+    if (!enter_domain(start)) return JointStatus::kNoFit;
+    for (int count = 0; count < kMaxRuns; ++count) {
+      Iterate point{chart_.centre_on(last_.x), last_.value, {}};
+      point.gradient = chart_.gradient(point.x, last_.gradient);
+      if (!prepare_run()) break;
+      const int steps = sandwich_ ? kStepsWithoutInformation : kStepsOnOneInformation;
+      const MinimizeStatus status = minimize_from(*this, point, steps, problem_.runtime);
+      if (verdict_) return *verdict_;
+      if (status == MinimizeStatus::kStalled) {
+        const bool close = last_gain_ < kStalledTolerance && evaluate(point);
+        return close ? JointStatus::kConverged : JointStatus::kNoFit;
+      }
+      if (status == MinimizeStatus::kOutOfIterations && information_fits()) sandwich_.reset();
+    }
+    return JointStatus::kNoFit;
+  }
+
+  // The last point evaluated, in K's entries.
+  [[nodiscard]] const Iterate& last() const { return last_; }
+
+  bool evaluate(Iterate& point) override {
+    last_.x = chart_.entries(point.x);
+    if (!likelihood_.evaluate(last_)) return false;
+    point.value = last_.value;
+    point.gradient = chart_.gradient(point.x, last_.gradient);
+    return true;
+  }
+
+  void precondition(const Iterate& /*point*/, Vector& direction) override {
+    Vector step = chart_.gradient_for_entries(direction);
+    if (information_) {
+      information_->solve(step);
+      step /= 2;
+    } else if (sandwich_) {
+      step.array() /= root_sizes_.array();
+      sandwich_->apply(last_.x, step);
+      step.array() /= root_sizes_.array();
+    }
+    direction = chart_.step_from(step);
+  }
+
+  bool should_stop(const Iterate& point, double expected_gain) override {
+    // Towards the boundary the secants promise ever less, while the information does not.
+    Vector step = point.gradient;
+    precondition(point, step);
+    last_gain_ = std::max(expected_gain, step.dot(point.gradient) / 2);
+    const double drift = (inflation().array() / run_inflation_.array()).log().abs().maxCoeff();
+    if (drift > (sandwich_ ? 1.5 : 0.4)) return true;
+    // The sandwich's promise fades there too, with the square of the inflation.
+    const double fading = sandwich_ ? std::max(1.0, run_inflation_.maxCoeff() / 30) : 1.0;
+    const bool interior = last_gain_ * fading * fading < kInteriorGain;
+    if (interior && last_gain_ < options_.tolerance) verdict_ = JointStatus::kConverged;
+    const bool hopeless = point.value - 4 * last_gain_ > options_.worth_reaching;
+    if (hopeless && last_gain_ < kTrustedGain) verdict_ = JointStatus::kAbandoned;
+    return verdict_.has_value();
+  }
+
+ private:
+  [[nodiscard]] bool information_fits() const {
+    return problem_.size + count_of(edges_) <= kDenseParameterLimit;
+  }
+
+  bool enter_domain(const Vector& start) {
+    last_.x = start;
+    for (int attempt = 0; attempt < kMaxLifts; ++attempt) {
+      if (likelihood_.evaluate(last_)) return true;
+      last_.x.head(problem_.size) *= 1 + std::ldexp(kFirstLift, attempt);
+    }
+    return false;
+  }
+
+  bool prepare_run() {
+    run_inflation_ = inflation();
+    if (!(run_inflation_.maxCoeff() < kMaxInflation)) return false;
+    if (sandwich_) return true;
+    const Matrix& covariance = likelihood_.covariance();
+    chart_.split_steps(covariance);
+    information_.emplace(covariance, problem_.designs(), edges_, std::vector<Edge>(),
+                         problem_.runtime);
+    return information_->is_regular();
+  }
+
+  Vector inflation() { return likelihood_.variances().cwiseProduct(last_.x.head(problem_.size)); }
+
+  const JointProblem& problem_;
+  const std::vector<Edge>& edges_;
+  JointLikelihood& likelihood_;
+  JointFitOptions options_;
+  ScaleChart chart_;
+  Iterate last_;
+  Vector root_sizes_;
+  std::optional<Information> information_;
+  std::optional<Sandwich> sandwich_;
+  Vector run_inflation_;
+  double last_gain_ = 0;
+  std::optional<JointStatus> verdict_;
+};
+
+}  // namespace
+
+JointFit fit_joint(const JointProblem& problem, const SparseSymmetric& start,
+                   const JointFitOptions& options) {
+  JointFit fit;
+  fit.likelihood = cheaper_likelihood(problem, start.edges);
+  Vector entries(problem.size + start.values.size());
+  entries.head(problem.size) = start.diagonal;
+  entries.tail(start.values.size()) = start.values;
+  JointObjective objective(problem, start.edges, *fit.likelihood, options);
+  fit.status = objective.run(entries);
+  const Iterate& last = objective.last();
+  fit.precision = {last.x.head(problem.size), start.edges, last.x.tail(start.values.size())};
+  fit.value = last.value;
+  return fit;
+}
+
+}  // namespace ggm
