@@ -49,24 +49,20 @@ cpp_standardized_columns <- function(data, runtime) {
     .Call(`_ggmcombine_cpp_standardized_columns`, data, runtime)
 }
 
-cpp_fit_joint <- function(model, start, runtime) {
-    .Call(`_ggmcombine_cpp_fit_joint`, model, start, runtime)
+cpp_fit_joint <- function(model, edges, runtime) {
+    .Call(`_ggmcombine_cpp_fit_joint`, model, edges, runtime)
 }
 
-cpp_search_joint <- function(model, start, candidates, sketch, runtime) {
-    .Call(`_ggmcombine_cpp_search_joint`, model, start, candidates, sketch, runtime)
+cpp_evaluate_joint <- function(model, precision, runtime) {
+    .Call(`_ggmcombine_cpp_evaluate_joint`, model, precision, runtime)
 }
 
-cpp_pool_correlations <- function(model, runtime) {
-    .Call(`_ggmcombine_cpp_pool_correlations`, model, runtime)
+cpp_search_joint <- function(model, start, candidates, thorough, runtime) {
+    .Call(`_ggmcombine_cpp_search_joint`, model, start, candidates, thorough, runtime)
 }
 
-cpp_edge_variances <- function(precision, designs, sizes, runtime) {
-    .Call(`_ggmcombine_cpp_edge_variances`, precision, designs, sizes, runtime)
-}
-
-cpp_edge_covariance <- function(precision, designs, sizes, runtime) {
-    .Call(`_ggmcombine_cpp_edge_covariance`, precision, designs, sizes, runtime)
+cpp_screen_pairs <- function(model, precision, excluded, count, runtime) {
+    .Call(`_ggmcombine_cpp_screen_pairs`, model, precision, excluded, count, runtime)
 }
 
 cpp_kernel_set_count <- function() {
@@ -117,16 +113,32 @@ cpp_rare_pairs <- function(data, fewest_rows, runtime) {
     .Call(`_ggmcombine_cpp_rare_pairs`, data, fewest_rows, runtime)
 }
 
+cpp_common_size <- function(sizes) {
+    .Call(`_ggmcombine_cpp_common_size`, sizes)
+}
+
 cpp_column_ranges <- function(data) {
     .Call(`_ggmcombine_cpp_column_ranges`, data)
+}
+
+cpp_assess_scatter <- function(studies, clusters, runtime) {
+    .Call(`_ggmcombine_cpp_assess_scatter`, studies, clusters, runtime)
+}
+
+cpp_pair_evidence <- function(model, precision, free, pairs, correlations, runtime) {
+    .Call(`_ggmcombine_cpp_pair_evidence`, model, precision, free, pairs, correlations, runtime)
+}
+
+cpp_edge_covariance <- function(model, precision, runtime) {
+    .Call(`_ggmcombine_cpp_edge_covariance`, model, precision, runtime)
 }
 
 cpp_largest_lambda <- function(correlation, penalty, runtime) {
     .Call(`_ggmcombine_cpp_largest_lambda`, correlation, penalty, runtime)
 }
 
-cpp_glasso_path <- function(correlation, penalty, lambdas, tolerance, rough, is_last, runtime) {
-    .Call(`_ggmcombine_cpp_glasso_path`, correlation, penalty, lambdas, tolerance, rough, is_last, runtime)
+cpp_glasso_path <- function(correlation, penalty, lambdas, tolerance, is_last, runtime) {
+    .Call(`_ggmcombine_cpp_glasso_path`, correlation, penalty, lambdas, tolerance, is_last, runtime)
 }
 
 cpp_glasso_rows <- function(data, penalty, lambda, tolerance, limit, runtime) {

@@ -18,7 +18,8 @@ composition_args <- function(select, select_args) {
   list(select = select, select_args = select_args)
 }
 
-compose_studies <- function(studies, args, heterogeneity) {
+# `heterogeneity`, where given, stands in for that of the studies.
+compose_studies <- function(studies, args, heterogeneity = NULL) {
   constraints <- combination_constraints(studies, args)
   selections <- Map(function(x, name) {
     in_study(name, select_in_study(x, args))
@@ -30,7 +31,7 @@ compose_studies <- function(studies, args, heterogeneity) {
   model <- joint_model(studies, args$effects, args$scale, heterogeneity)
   fit <- if (args$conflict == "likelihood") {
     disputed <- setdiff_edges(joined("union"), edges, length(model$variables))
-    search_joint(model, edges, disputed, constraints, args$ebic_gamma)
+    search_joint(model, constraints, args$ebic_gamma, edges, disputed)
   } else {
     fit_joint(model, edges)
   }

@@ -5,19 +5,19 @@
 #' # Joint selection
 #' `method = "joint"` searches among the pairs that some study measured together. It lowers minus
 #' twice the joint log-likelihood plus \eqn{\log n_{ij} + 4 \gamma \log p} for each edge, where
-#' \eqn{n_{ij}} is the effective size of the studies that saw the pair. The charge is raised where
-#' few rows or missing values would inflate the pair's likelihood ratio. Additions, deletions and
-#' exchanges are ranked by score and Wald statistics and confirmed by refitting, until none helps:
-#' the result is a local optimum. Up to 80 variables, a detour at half the charge also finds edges
-#' that pay only together. Studies with fewer rows than variables, or with one correlation, all
+#' \eqn{n_{ij}} is the weight of the studies that saw the pair. The charge is raised where few rows
+#' would inflate the pair's likelihood ratio. Under random effects it is also multiplied by the pair's
+#' own variance over that which the weights imply, so an edge that varies about zero is left out. That
+#' variance is the one of [confint.ggm_estimate()], with the share of pairs that scatter in their own
+#' way estimated from the graph.
+#'
+#' Additions, deletions and exchanges are ranked by score and Wald statistics and confirmed by
+#' refitting, until none helps: the result is a local optimum. A detour at half the charge also finds
+#' edges that pay only together. Studies with fewer rows than variables, or with one correlation, all
 #' contribute. An edge joins only while one of its ends has fewer neighbours than the largest study
 #' that saw it can support.
 #'
-#' Above 600 variables, the candidates are the edges of a lightly penalised graphical lasso on the
-#' pooled correlations. In a large model each pair's statistic comes from its neighbourhood, and no
-#' full information matrix is built.
-#'
-#' The estimate is the maximum-likelihood fit of the graph, with one exception. Where some study has
+#' The estimate is that of [fit_graph()], with one exception. Where some study has
 #' no more rows than variables and the studies disagree (p < 0.05, under random effects), the
 #' strongest correlations are often peculiar to a few studies, and would predict a new one badly.
 #' The fit then includes an imaginary study with no correlations, of size `$shrinkage`. Each real
@@ -47,12 +47,12 @@
 #'   give fewer edges. `NULL` sets it from the data, so that \eqn{4 \gamma \log p} is twice the log
 #'   odds against an edge in a first, quick search; or 0, if that joins over half of the pairs.
 #' @param select_args A named list of further arguments to `select`.
-#' @param shrink `FALSE` keeps the maximum-likelihood fit of the joint search's graph in every case.
-#' @param ... Passed to [as_studies()], such as `n`, `by` or `indefinite`.
+#' @param shrink `FALSE` keeps the unshrunk fit of the joint search's graph in every case.
+#' @param ... Passed to [as_studies()], such as `n`, `by`, `cluster` or `indefinite`.
 #' @return A `ggm_combination`, which is a `ggm_estimate`. After a search, `$ebic_gamma` is the
 #'   value used. Under `"compose"`, `$selections` holds each study's own selection and `$check` the
 #'   result of [check_combination()].
-#' @seealso [edge_table()], [heterogeneity()], [bootstrap_edges()], [leave_one_out()].
+#' @seealso [edge_table()], [pair_table()], [heterogeneity()], [bootstrap_edges()], [leave_one_out()].
 #' @references Massa, M. S. and Chiogna, M. *Combinations of covariance selections for graphical
 #'   modelling*. Working paper, Department of Statistical Sciences, University of Padua.
 #' @examples
@@ -95,10 +95,8 @@ combine_studies <- function(studies, method = c("joint", "compose"), select = se
   run_combination(studies, args)
 }
 
-# `heterogeneity`, where given, stands in for that of the studies.
-run_combination <- function(studies, args, heterogeneity = NULL) {
-  combine <- if (args$method == "joint") combine_jointly else compose_studies
-  combine(studies, args, heterogeneity)
+run_combination <- function(studies, args) {
+  if (args$method == "joint") combine_jointly(studies, args) else compose_studies(studies, args)
 }
 
 abort_composing <- function(given) {
@@ -114,15 +112,15 @@ combination_constraints <- function(studies, args) {
   edge_constraints(args$force$nodes, args$force, args$forbid, studies_unobserved(studies))
 }
 
-combine_jointly <- function(studies, args, heterogeneity) {
+combine_jointly <- function(studies, args) {
   constraints <- combination_constraints(studies, args)
   for (name in names(studies)) {
     in_study(name, warn_collinear(studies[[name]], nearly_singular_variance))
   }
-  model <- joint_model(studies, args$effects, args$scale, heterogeneity)
-  fit <- select_jointly(model, constraints, args$ebic_gamma)
+  model <- joint_model(studies, args$effects, args$scale)
+  fit <- search_joint(model, constraints, args$ebic_gamma)
   new_combination(
-    model, if (args$shrink) shrink_joint(model, fit) else fit,
+    model, if (args$shrink) shrink_joint(model, fit, shrinkage_size(model, fit)) else fit,
     method = "joint search on the likelihood of all studies", remedy = "Force fewer edges.",
     selector = list(name = "combine_studies", args = args)
   )

@@ -15,16 +15,17 @@
 #' @export
 anova.ggm_estimate <- function(object, ...) {
   fits <- list(object, ...)
-  if (length(fits) == 1L) fits <- list(object, fit_observed_pairs(object))
   for (fit in fits) {
     check_estimate(fit, "...")
     check_unpenalised(fit, "A likelihood-ratio test")
   }
+  fits <- lapply(fits, function(fit) list(graph = fit$graph, model = estimate_model(fit)))
+  if (length(fits) == 1L) fits[[2L]] <- with_observed_pairs(fits[[1L]])
   edges <- vapply(fits, function(fit) nrow(fit$graph$edges), 0L)
   labels <- paste("Graph", seq_along(fits))[order(edges)]
   fits <- fits[order(edges)]
   for (k in seq_along(fits)[-1L]) check_nested(fits[[k - 1L]], fits[[k]])
-  log_likelihood <- vapply(fits, function(fit) c(logLik(fit)), 0)
+  log_likelihood <- vapply(fits, maximum_log_likelihood, 0)
   df <- c(NA, diff(sort(edges)))
   statistic <- c(NA, pmax(2 * diff(log_likelihood), 0))
   table <- data.frame(
@@ -36,18 +37,22 @@ anova.ggm_estimate <- function(object, ...) {
   structure(table, heading = heading, class = c("anova", class(table)))
 }
 
-fit_observed_pairs <- function(x) {
+# A selector's estimate from rows with gaps is not quite the maximum for its graph.
+maximum_log_likelihood <- function(x) {
+  fit <- fit_joint(x$model, x$graph$edges)
+  check_joint_fit(x$model, fit, "Compare it with a sparser graph.")
+  joint_likelihood(x$model, fit)$log_likelihood
+}
+
+with_observed_pairs <- function(x) {
   size <- length(x$graph$nodes)
   check_size(size, pair_table_limit, "The graph of all pairs", "Give a second, larger graph's fit.")
-  graph <- new_graph(x$graph$nodes, all_edges_except(unobserved_pairs(x), size))
-  if (!is_combination(x)) {
-    return(fit_graph(x$studies[[1L]], graph))
-  }
-  fit_graph(x$studies, graph, x$effects, x$scale)
+  x$graph$edges <- all_edges_except(studies_unobserved(x$model$studies), size)
+  x
 }
 
 check_nested <- function(smaller, larger) {
-  if (!isTRUE(all.equal(data_signature(smaller), data_signature(larger)))) {
+  if (!isTRUE(all.equal(model_signature(smaller$model), model_signature(larger$model)))) {
     abort_ggm("not_nested", c(
       "The fits are not of the same data and likelihood.",
       i = "Fit both graphs to the same studies, with the same {.arg effects} and {.arg scale}."
@@ -64,8 +69,10 @@ check_nested <- function(smaller, larger) {
 }
 
 # Equal for the same studies, whatever their order and that of their variables.
-data_signature <- function(x) {
-  studies <- independent_studies(x$studies)
-  summaries <- vapply(studies, function(study) sum(log(study$sd), study$correlation), 0)
-  list(sort(x$graph$nodes), sort(unname(summaries)), sum(fit_sizes(x)), x$scale %||% "study")
+model_signature <- function(model) {
+  summaries <- vapply(model$independent, function(study) sum(log(study$sd), study$correlation), 0)
+  list(
+    sort(model$variables), sort(unname(summaries)), sum(model$weights),
+    sum(block_field(model, "free_scale")), model$standardised && length(summaries) > 1L
+  )
 }

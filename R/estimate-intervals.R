@@ -3,20 +3,32 @@ covariance_parameter_limit <- 8000L
 
 #' Standard errors and intervals for the edges
 #'
-#' The large-sample covariance of the edges' partial correlations, from the Fisher information of
-#' all the studies, and intervals on Fisher's z scale. Under random effects they allow for the
-#' scatter between studies, and for the error of its estimate: the quantile is then Student's, on
-#' the degrees of freedom of [heterogeneity()] divided by the scatter's share of the variance.
+#' Large-sample intervals for the edges' partial correlations, on Fisher's z scale, and their
+#' covariance matrix.
 #'
-#' **They take the graph as given, and so ignore its selection.** An edge that was selected because
-#' it looked strong in these data has an interval too far from zero. [bootstrap_edges()] repeats the
-#' selection. A penalised estimate has no such intervals: refit its graph with [fit_graph()].
-#' A shrunk combination gets the standard errors that it would have without shrinkage.
+#' # A given graph and a selected one
+#' After [fit_graph()] they take the graph as given. A selected graph leaves out small true edges,
+#' which the kept ones absorb. So after a selection each edge has the interval and the standard error
+#' of [pair_table()], where every observed pair is free, and the interval is centred on the estimate
+#' there. An edge that was only just selected is still more likely to be overestimated than not. The
+#' standard error of a shrunk combination also includes the distance by which the edge was shrunk.
+#' A penalised estimate from one study has intervals in [pair_table()] alone.
 #'
-#' `vcov()` takes at most 8,000 variables and edges together. Above 1,500, `confint()` and
-#' [edge_table()] compute each standard error from the edge's neighbourhood alone.
+#' # The variance of each edge
+#' Under fixed effects, or with one study, the variance \eqn{V} comes from the Fisher information and
+#' assumes normal data. Under random effects each edge has its own. Let \eqn{f} be the sum of the
+#' squared influences of the studies on it, or of the clusters, over the value that \eqn{V} implies,
+#' and \eqn{d} the degrees of freedom of that sum. The variance is
+#' \eqn{V (d_0 + d f) / (d_0 + d)}, and no less than sampling alone gives. The interval uses Student's
+#' \eqn{t} on \eqn{d_0 + d} degrees of freedom. The prior weight \eqn{d_0} is about 2 where the studies
+#' disagree or the edge's \eqn{f} is far from 1, and rises where there is no sign of either.
 #'
-#' @param object An unpenalised estimate.
+#' # Size
+#' In a large model, each variance is computed from the edge's ends and their strongest neighbours.
+#' `vcov()` takes the correlations between edges from the Fisher information of the graph, for at
+#' most 8,000 variables and edges together.
+#'
+#' @param object A combination, or an unpenalised estimate from one study.
 #' @param parm The edges: a character vector of their names in [coef()], or a numeric vector of
 #'   their positions. By default, all.
 #' @param level A number between 0 and 1: the confidence level.
@@ -36,10 +48,10 @@ vcov.ggm_estimate <- function(object, ...) {
     length(object$graph$nodes) + length(labels), covariance_parameter_limit, "vcov()",
     "Use confint() or edge_table().", "variables and edges"
   )
-  covariance <- cpp_edge_covariance(
-    object$precision, fit_designs(object), fit_sizes(object), native_runtime()
-  )
-  structure(covariance * tcrossprod(sqrt(gap_inflation(object))), dimnames = list(labels, labels))
+  model <- estimate_model(object)
+  covariance <- cpp_edge_covariance(model, model_precision(model, object), native_runtime())
+  scales <- edge_standard_errors(object) / sqrt(diag(covariance))
+  structure(covariance * tcrossprod(scales), dimnames = list(labels, labels))
 }
 
 #' @rdname vcov.ggm_estimate
@@ -50,20 +62,11 @@ confint.ggm_estimate <- function(object, parm, level = 0.95, ...) {
   if (!is_combination(object)) check_unpenalised(object, "An interval")
   size <- length(object$graph$nodes)
   check_size(size, joint_variable_limit, "confint()", "Use bootstrap_edges().")
-  estimates <- edge_partial_correlations(object$precision)
   tails <- c(1 - level, 1 + level) / 2
-  quantiles <- stats::qt(tails, interval_degrees(object))
-  margins <- outer(edge_standard_errors(object) / (1 - estimates^2), quantiles)
-  limits <- tanh(atanh(estimates) + margins)
+  limits <- evidence_limits(edge_inference(object), tails)
   labels <- edge_labels(object$graph$edges, object$graph$nodes)
   dimnames(limits) <- list(labels, paste(format(100 * tails, trim = TRUE, digits = 3), "%"))
   if (missing(parm)) limits else limits[edge_positions(parm, labels), , drop = FALSE]
-}
-
-# Tau is itself estimated, which matters as far as it makes up the variance.
-interval_degrees <- function(x) {
-  tau <- if (identical(x$effects, "random")) x$heterogeneity$tau %||% 0 else 0
-  if (tau == 0) Inf else x$heterogeneity$df / stats::weighted.mean(tau * x$sizes, x$sizes)
 }
 
 edge_positions <- function(parm, labels) {
@@ -91,18 +94,7 @@ edge_standard_errors <- function(x) {
   if ((x$penalised && !is_combination(x)) || length(x$graph$nodes) > joint_variable_limit) {
     return(rep(NA_real_, nrow(x$graph$edges)))
   }
-  variances <- cpp_edge_variances(x$precision, fit_designs(x), fit_sizes(x), native_runtime())
-  sqrt(variances * gap_inflation(x))
-}
-
-fit_designs <- function(x) {
-  x$likelihood$designs %||% list(new_design(seq_along(x$graph$nodes)))
-}
-
-fit_sizes <- function(x) {
-  x$likelihood$sizes %||% x$studies[[1L]]$n
-}
-
-gap_inflation <- function(x) {
-  pair_support(independent_studies(x$studies), fit_sizes(x), x$graph$nodes, x$graph$edges)$inflation
+  shrunk_by <- edge_partial_correlations(x$unshrunk %||% x$precision) -
+    edge_partial_correlations(x$precision)
+  sqrt(edge_inference(x)$variance + shrunk_by^2)
 }

@@ -6,7 +6,8 @@
 #' `df.residual()` degrees of freedom; it is `NaN` where a study's own matrix is singular. For
 #' several studies it therefore includes their disagreement: use [anova()] to test edges.
 #'
-#' Under random effects or missing values, all but `nobs()` use effective sample sizes.
+#' Under random effects each study counts by its weight, in all but `nobs()`. A row with missing
+#' values adds the likelihood of the values that it has.
 #'
 #' @param object An estimate.
 #' @param ... Ignored.
@@ -20,7 +21,7 @@
 #' @importFrom stats logLik deviance df.residual nobs
 #' @export
 logLik.ggm_estimate <- function(object, ...) {
-  likelihood <- estimate_likelihood(object, with_deviance = FALSE)
+  likelihood <- estimate_likelihood(object)
   structure(
     likelihood$log_likelihood,
     df = likelihood$parameters, nobs = sum(likelihood$sizes), class = "logLik"
@@ -36,7 +37,7 @@ deviance.ggm_estimate <- function(object, ...) {
 #' @rdname logLik.ggm_estimate
 #' @export
 df.residual.ggm_estimate <- function(object, ...) {
-  estimate_likelihood(object, with_deviance = FALSE)$residual_df
+  estimate_likelihood(object)$residual_df
 }
 
 #' @rdname logLik.ggm_estimate
@@ -47,35 +48,10 @@ nobs.ggm_estimate <- function(object, ...) {
 
 # A list of log_likelihood, parameters, deviance and residual_df, with the sizes of the independent
 # studies. A combination stores it; for one study it is computed on demand.
-estimate_likelihood <- function(x, with_deviance = TRUE) {
+estimate_likelihood <- function(x) {
   if (is_combination(x)) {
     return(x$likelihood)
   }
-  study <- x$studies[[1L]]
-  size <- length(study$variables)
-  sd <- study_ml_sd(study)
-  precision <- scale_entries(x$precision, sd / x$sd)
-  on_edges <- study_correlations_on(study, precision$edges)
-  misfit <- sum(precision$diagonal) + 2 * sum(precision$values * on_edges) -
-    cpp_sparse_log_det(precision, native_runtime())
-  list(
-    log_likelihood = -study$n * (size * log(2 * pi) + 2 * sum(log(sd)) + misfit) / 2,
-    parameters = size + nrow(precision$edges), sizes = study$n,
-    deviance = if (with_deviance) max(study$n * (misfit - size - study_log_det(study)), 0),
-    residual_df = choose(size, 2) - nrow(study$unobserved) - nrow(precision$edges)
-  )
-}
-
-study_correlations_on <- function(x, edges) {
-  if (!is.null(x$correlation)) {
-    return(x$correlation[edges])
-  }
-  cpp_edge_products(cpp_standardized_columns(x$data, native_runtime()), edges)
-}
-
-study_log_det <- function(x) {
-  if (x$rows <= length(x$variables)) {
-    return(NaN)
-  }
-  cpp_correlation_root(study_correlation(x), native_runtime())$log_det
+  model <- estimate_model(x)
+  joint_likelihood(model, cpp_evaluate_joint(model, model_precision(model, x), native_runtime()))
 }

@@ -17,13 +17,12 @@ pair_table_limit <- 5000L
 #'
 #'   * `from`, `to`: the two variables.
 #'   * `partial_correlation`: their correlation with all other variables held fixed.
-#'   * `std_error`: its standard error, which takes the graph as given and so ignores the
-#'     selection; [bootstrap_edges()] does not. It is `NA` where there is no edge, for a penalised
-#'     estimate, and past the size limit of [confint.ggm_estimate()].
+#'   * `std_error`: its standard error, as [confint.ggm_estimate()] describes. It is `NA` where there
+#'     is no edge, for a penalised estimate from one study, and above 10,000 variables.
 #'   * `correlation`, with `all = TRUE`: their ordinary correlation under the model.
 #'   * `n`, for a combination: the individuals with both variables.
 #'   * `status`, for a combination or with `all = TRUE`: `"present"`, `"absent"` or `"unobserved"`.
-#' @seealso [partial_correlations()] for a matrix.
+#' @seealso [partial_correlations()] for a matrix, and [pair_table()] for intervals of all pairs.
 #' @examples
 #' fit <- select_stepwise(swiss)
 #' edge_table(fit)
@@ -38,9 +37,8 @@ edge_table <- function(x, all = FALSE, ...) {
   pairs <- if (all) all_edges(size) else graph$edges
   edge <- match(edge_keys(pairs, size), edge_keys(graph$edges, size))
   table <- edge_frame(pairs, graph$nodes)
-  status <- c("present", "absent")[1L + is.na(edge)]
+  status <- if (all) pair_status(x, pairs) else rep("present", nrow(pairs))
   if (inherits(x, "ggm_estimate")) {
-    if (all) status[edges_in(pairs, unobserved_pairs(x), size)] <- "unobserved"
     table$partial_correlation <- edge_partial_correlations(x$precision)[edge]
     table$partial_correlation[status == "absent"] <- 0
     table$std_error <- edge_standard_errors(x)[edge]
@@ -49,6 +47,15 @@ edge_table <- function(x, all = FALSE, ...) {
   if (is_combination(x)) table$n <- studies_pair_sizes(x$studies, pairs)
   if (all || is_combination(x)) table$status <- status
   table
+}
+
+# Of an estimate or a graph.
+pair_status <- function(x, pairs) {
+  graph <- as_graph(x)
+  size <- length(graph$nodes)
+  status <- c("absent", "present")[1L + edges_in(pairs, graph$edges, size)]
+  if (inherits(x, "ggm_estimate")) status[edges_in(pairs, unobserved_pairs(x), size)] <- "unobserved"
+  status
 }
 
 is_combination <- function(x) {

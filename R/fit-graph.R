@@ -5,21 +5,29 @@
 #'
 #' For one study the fit has a closed form where the graph is decomposable, and is iterative
 #' otherwise. It exists for few rows too, provided that the graph is sparse enough. Where the
-#' likelihood has no maximum, the error has class `ggmcombine_error_no_fit`.
+#' likelihood has no maximum, the error has class `ggmcombine_error_no_fit`. Where the iterations fail
+#' to reach one, it has class `ggmcombine_error_not_converged`.
 #'
 #' @section Several studies:
-#' Study \eqn{k} sees the variables \eqn{V_k}, with its own means and with covariance
-#' \eqn{D_k \Sigma[V_k] D_k}. The studies are independent, and their log-likelihoods add.
+#' Each study enters as one or more *blocks*: a set of variables \eqn{V}, their sample covariance
+#' \eqn{S} and a weight \eqn{w}. The fit minimises the sum over blocks of
+#' \eqn{w (\log |\Sigma_V| + \mathrm{tr}(S \Sigma_V^{-1}))}, with \eqn{\Sigma^{-1}} zero off the graph.
 #'
-#' * Under `scale = "study"` each diagonal \eqn{D_k} is fitted, so every study may have its own
-#'   units, and \eqn{\Sigma} has unit variances. A study with no more rows than variables, or with
-#'   over 2,500 variables, keeps its sample standard deviations as \eqn{D_k}. Under
-#'   `scale = "common"` all studies share their units and their variances.
-#' * Under `effects = "random"` a study of \eqn{n} individuals counts as \eqn{1 / (1/n + \tau)},
-#'   with \eqn{\tau} from [heterogeneity()]. Studies that disagree then give wider intervals and
-#'   fewer edges, and one huge study does not drown the rest.
-#' * A cell that a study's matrix leaves out is set to the value that the model explains best. That
-#'   uses every reported cell once, and to second order is generalised least squares on them.
+#' * A complete study is one block. Rows with missing values are a block for each pattern, centred
+#'   and scaled as [study()] estimates. A matrix with a size for each pair is a block for each size,
+#'   of the cells that reach it; sizes within 10% of each other share one.
+#' * A cell that a matrix leaves out is set to the value that the model explains best. To second order
+#'   that is generalised least squares on the reported cells. A singular matrix with such cells is
+#'   first shrunk by 1%.
+#' * Under `effects = "random"`, \eqn{S} is the study's correlation matrix, and \eqn{\Sigma} estimates
+#'   the mean correlation matrix of the population of studies. A study of \eqn{n} individuals has the
+#'   weight \eqn{1 / (a (1/n + \tau))}, as [heterogeneity()] describes, so that neither a huge study
+#'   nor a corrupt one drowns the rest.
+#' * Under `effects = "fixed"` the weight is \eqn{n}, and each study's standard deviations are fitted
+#'   too. That is the maximum likelihood of a multi-group model in lavaan. A study with missing values
+#'   or a singular matrix keeps its sample deviations.
+#' * Under `scale = "common"` all studies share their units, and \eqn{S} is a covariance matrix. A
+#'   study that has only correlations can't then be combined with one that has variances.
 #' * Studies from [split_study()] are fitted once, on the data that they came from.
 #' * An edge needs at least three individuals with both of its variables.
 #'
@@ -52,10 +60,7 @@ fit_graph <- function(x, graph, effects = c("random", "fixed"), scale = c("study
   scale <- match_choice(scale)
   if (!is.list(x) || is.data.frame(x) || inherits(x, "ggm_study")) {
     x <- as_study(x)
-    precision <- fit_study(x, observed_edges(graph, list(x), by_position = TRUE))
-    return(new_estimate(
-      precision, x$variables, study_ml_sd(x), list(x), given_graph_method, "ggm_fit"
-    ))
+    return(fit_one_study(x, observed_edges(graph, list(x), by_position = TRUE)))
   }
   studies <- as_studies(x)
   check_combination_size(studies)
@@ -64,6 +69,19 @@ fit_graph <- function(x, graph, effects = c("random", "fixed"), scale = c("study
 }
 
 given_graph_method <- "maximum likelihood for a given graph"
+
+# A study of one size is one matrix, which needs no model around it.
+fit_one_study <- function(x, edges) {
+  if (has_one_size(x)) {
+    precision <- fit_study(x, edges)
+  } else {
+    model <- joint_model(list(x), "fixed", "common")
+    fit <- fit_joint(model, edges)
+    check_joint_fit(model, fit, "Use fewer edges.")
+    precision <- fit$precision
+  }
+  new_estimate(precision, x$variables, study_ml_sd(x), list(x), given_graph_method, "ggm_fit")
+}
 
 fit_given_graph <- function(model, edges) {
   new_combination(model, fit_joint(model, edges), given_graph_method, "Use fewer edges.", "ggm_fit")

@@ -18,16 +18,24 @@ try_fit_study <- function(x, edges) {
 }
 
 abort_no_fit <- function(x, variables, status) {
-  cause <- if (status == "not_converged") {
-    "It is too near singular to compute for {.val {few(variables)}}, if it exists at all."
-  } else if (x$rows <= length(variables)) {
+  remedy <- "Use a graph with fewer edges among these variables, or a penalised fit: select_glasso()."
+  if (status == "not_converged") abort_not_converged(remedy, variables)
+  cause <- if (x$rows <= length(variables)) {
     "{x$rows} rows are too few for the edges among {.val {few(variables)}}."
   } else {
     "Some of {.val {few(variables)}} are linear combinations of the others."
   }
-  abort_ggm("no_fit", c(
-    "The graph has no maximum-likelihood fit.",
-    x = cause,
-    i = "Use a graph with fewer edges among these variables, or a penalised fit: select_glasso()."
+  abort_ggm(
+    "no_fit", c("The graph has no maximum-likelihood fit.", x = cause, i = "{remedy}"),
+    variables = variables
+  )
+}
+
+abort_not_converged <- function(remedy, variables = NULL) {
+  abort_ggm("not_converged", c(
+    "The fit did not converge.",
+    x = if (length(variables) > 0L) "It is too near singular for {.val {few(variables)}}.",
+    i = "A fit may exist, but nearly collinear variables or a dense graph make it hard to reach.",
+    i = "{remedy}"
   ), variables = variables)
 }

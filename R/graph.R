@@ -1,5 +1,5 @@
 # The version of the layout of saved objects. Raise it with each migration.
-format_version <- 1L
+format_version <- 2L
 
 new_graph <- function(nodes, edges = no_edges) {
   graph <- list(nodes = nodes, edges = edges, format_version = format_version)

@@ -10,7 +10,7 @@ tune_by_resampling <- function(x, method, penalty, lambda, settings, whole) {
   score <- numeric()
   for (stretch in stretches) {
     results <- map_replicates(scheme$subsets, function(rows) {
-      part <- with_correlation(study_rows(x, rows), "Tuning a path")
+      part <- with_correlation(study_for_selection(study_rows(x, rows)), "Tuning a path")
       fits <- fit_path(part, method, method$penalty(part), stretch, settings$tol)
       lapply(fits, scheme$measure, part, rows)
     })

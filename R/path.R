@@ -56,6 +56,7 @@ select_on_path <- function(x, method, settings, selector) {
 new_path_estimate <- function(x, fit, lambda, method, tol, selector, tune = NULL, path = NULL,
                               fits = NULL) {
   penalised <- !is.null(fit$precision)
+  x <- study_as_given(x)
   new_estimate(
     if (penalised) fit$precision else fit_study(x, fit$edges), x$variables,
     if (penalised) x$sd else study_ml_sd(x), list(x), method$name, c(method$class, "ggm_path"),

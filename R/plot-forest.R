@@ -96,6 +96,6 @@ forest_caption <- function(x, seen, partial) {
   c(
     sprintf("%s of %s measured both.", format_count(seen), count_studies(x)),
     "Bars are 95% intervals.",
-    if (partial) "The combined one takes the graph as given."
+    if (partial && is.null(x$selector)) "The combined one takes the graph as given."
   )
 }

@@ -52,7 +52,8 @@ posterior_mean <- function(x, graph = NULL, ...) {
   check_size(length(x$variables), dense_limit, "posterior_mean()", "Use fit_graph().")
   new_estimate(
     cpp_posterior_mean(study_correlation(x), x$n, model$graph, native_runtime()),
-    x$variables, x$sd, list(x), "posterior mean for a given graph", "ggm_posterior_mean",
+    x$variables, x$sd, list(study_as_given(x)), "posterior mean for a given graph",
+    "ggm_posterior_mean",
     penalised = TRUE
   )
 }
@@ -93,7 +94,7 @@ decomposable_model <- function(x, graph) {
   if (inherits(x, "ggm_estimate") && !is_combination(x)) {
     return(decomposable_model(x$studies[[1L]], graph %||% x$graph))
   }
-  x <- as_study(x)
+  x <- study_for_selection(x)
   if (is.null(graph)) abort_argument(graph, "graph", "a decomposable graph")
   graph <- as_graph(graph, x$variables, "graph")
   unseen <- edges_in(graph$edges, x$unobserved, length(x$variables))

@@ -43,7 +43,15 @@ describe_studies <- function(x) {
   }
   rows <- study_field(x$studies, "rows")
   each <- if (length(rows) > 1L) sprintf(" (%s each)", format_range(rows))
-  paste0(format_count(length(rows)), ", with ", count_of(sum(rows), "individual"), each)
+  paste0(
+    format_count(length(rows)), describe_clusters(x$studies), ", with ",
+    count_of(sum(rows), "individual"), each
+  )
+}
+
+describe_clusters <- function(studies) {
+  count <- length(study_clusters(studies))
+  if (count < length(studies)) paste(" in", count_of(count, "cluster")) else ""
 }
 
 describe_overlap <- function(x) {
@@ -68,19 +76,26 @@ describe_unobserved <- function(x) {
   }
 }
 
-describe_agreement <- function(x) {
-  test <- x$heterogeneity
-  if (is.null(test)) {
+# Whether the studies agree and, if not, which studies and edges stand out.
+agreement_fields <- function(x) {
+  if (!is_combination(x) || !is.null(attr(x$studies, "parent"))) {
     return(NULL)
   }
+  x <- in_current_format(x)
+  test <- x$heterogeneity
   if (is.na(test$p_value)) {
-    return("can't be tested: no two studies share a pair of variables")
+    return(c(Agreement = "can't be tested: no two studies share a pair of variables"))
   }
-  verdict <- if (test$p_value < 0.05) "the studies disagree" else "no sign that the studies differ"
+  disagree <- test$p_value < 0.05
   handling <- if (x$effects == "random") "allowed for" else "ignored"
-  paste0(
-    verdict, " (", format_p_value(test$p_value),
-    if (test$tau > 0) sprintf("; tau = %s, %s", format(signif(test$tau, 2L)), handling), ")"
+  verdict <- paste0(
+    if (disagree) "the studies disagree" else "no sign that the studies differ",
+    " (", format_p_value(test$p_value),
+    if (test$tau > 0) sprintf("; %s, %s", describe_scatter(test$tau), handling), ")"
+  )
+  c(
+    Agreement = verdict, Outlying = describe_outlying(study_heterogeneity(x, test)),
+    `Vary most` = if (disagree) describe_varying(edge_scatter(x))
   )
 }
 
@@ -110,7 +125,7 @@ overview_fields <- function(x) {
   }
   c(
     Method = x$method, unname(describe_method(x)), source, Unobserved = describe_unobserved(x),
-    Conflicts = describe_conflicts(x), Agreement = describe_agreement(x)
+    Conflicts = describe_conflicts(x), agreement_fields(x)
   )
 }
 

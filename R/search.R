@@ -10,6 +10,7 @@ search_problem <- function(x, constraints) {
 
 # The estimate for the `edges` that the selector `name` chose with `args`.
 searched_estimate <- function(x, edges, method, class, name, args, ...) {
+  x <- study_as_given(x)
   new_estimate(
     fit_study(x, edges), x$variables, study_ml_sd(x), list(x), method, class,
     selector = list(name = name, args = args), ...

@@ -28,7 +28,7 @@ select_adaptive_glasso <- function(x, lambda = NULL, tune = c("refit", "ebic", "
                                    lambda_min_ratio = 0.001, folds = 5, subsamples = 20,
                                    instability = 0.05, ...) {
   check_no_dots(...)
-  x <- as_study(x)
+  x <- study_for_selection(x)
   check_number(weight_power, min = 0, open = TRUE)
   if (!is.null(pilot_lambda)) check_number(pilot_lambda, min = 0)
   settings <- path_settings(

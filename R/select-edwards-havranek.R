@@ -32,7 +32,7 @@ edwards_havranek_limits <- c(variables = 40, pairs = 45, graphs = 50000)
 select_edwards_havranek <- function(x, alpha = 0.05, force = NULL, forbid = NULL, ...) {
   check_no_dots(...)
   check_number(alpha, 0, 1, open = TRUE)
-  x <- as_study(x)
+  x <- study_for_selection(x)
   accepted <- minimal_accepted(
     x, edge_constraints(x$variables, force, forbid, x$unobserved), alpha
   )

@@ -44,7 +44,7 @@ select_exhaustive <- function(x, criterion = c("bic", "aic", "ebic", "tic"), dec
   criterion <- match_choice(criterion, c("bic", "aic", "ebic", "tic"))
   check_flag(decomposable)
   check_number(ebic_gamma, 0)
-  x <- as_study(x)
+  x <- study_for_selection(x)
   constraints <- edge_constraints(x$variables, force, forbid, x$unobserved)
   penalty <- edge_penalty(criterion, x$n, length(x$variables), ebic_gamma)
   edges <- if (criterion == "tic") {

@@ -72,12 +72,13 @@ select_fincs <- function(x, iterations = NULL, chains = 4, edge_probability = NU
     iterations = iterations, chains = chains, edge_probability = edge_probability,
     max_clique = max_clique, climb = climb, top = top, store = store
   )
-  x <- as_study(x)
+  x <- study_for_selection(x)
   check_size(length(x$variables), fincs_variable_limit, "select_fincs()", "Use select_glasso().")
   settings <- fincs_settings(args, x)
   constraints <- edge_constraints(x$variables, force, forbid, x$unobserved)
   warn_collinear(x)
   found <- run_fincs(x, constraints, settings)
+  x <- study_as_given(x)
   new_estimate(
     fit_study(x, found$edges), x$variables, study_ml_sd(x), list(x),
     "stochastic search among decomposable graphs (FINCS)", "ggm_fincs",

@@ -66,7 +66,7 @@ select_glasso <- function(x, lambda = NULL, tune = c("refit", "ebic", "cv", "sta
                           forbid = NULL, ebic_gamma = NULL, n_lambda = 60, lambda_min_ratio = 0.01,
                           folds = 5, subsamples = 20, instability = 0.05, ...) {
   check_no_dots(...)
-  x <- as_study(x)
+  x <- study_for_selection(x)
   check_flag(standardize)
   check_flag(penalize_diagonal)
   weights <- if (length(dim(lambda)) == 2L) penalty_matrix(lambda, x$variables)
@@ -110,7 +110,7 @@ follow_glasso <- function(x, penalty, lambda, tol, is_last = NULL) {
     return(list(glasso_from_rows(x, penalty, lambda, tol)))
   }
   check_size(length(penalty$scale), path_size_limit, "The glasso on a matrix", "Give the rows.")
-  cpp_glasso_path(correlation, penalty, lambda, tol, FALSE, is_last, native_runtime())
+  cpp_glasso_path(correlation, penalty, lambda, tol, is_last, native_runtime())
 }
 
 follow_glasso_to_zero <- function(x, penalty, positive, tol, is_last) {

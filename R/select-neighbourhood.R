@@ -25,7 +25,7 @@ select_neighbourhood <- function(x, lambda = NULL, tune = c("refit", "ebic", "cv
                                  ebic_gamma = NULL, n_lambda = 60, lambda_min_ratio = 0.01,
                                  folds = 5, subsamples = 20, instability = 0.05, ...) {
   check_no_dots(...)
-  x <- as_study(x)
+  x <- study_for_selection(x)
   rule <- match_choice(rule)
   settings <- path_settings(
     lambda, tune, ebic_gamma, n_lambda, lambda_min_ratio, folds, subsamples, instability, tol

@@ -27,7 +27,7 @@ select_sin <- function(x, alpha = 0.05, adjust = c("holm", "sidak"), force = NUL
   check_no_dots(...)
   check_number(alpha, 0, 1, open = TRUE)
   adjust <- match_choice(adjust, c("holm", "sidak"))
-  x <- as_study(x)
+  x <- study_for_selection(x)
   size <- length(x$variables)
   check_sin_size(x, size)
   constraints <- edge_constraints(x$variables, force, forbid, x$unobserved)

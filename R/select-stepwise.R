@@ -64,7 +64,7 @@ select_stepwise <- function(x, direction = c("backward", "forward", "both"),
   check_flag(coherent)
   check_flag(decomposable)
   check_number(ebic_gamma, 0)
-  x <- as_study(x)
+  x <- study_for_selection(x)
   size <- length(x$variables)
   from_top <- direction == "backward" && is.null(start)
   check_stepwise_size(size, from_top)

@@ -11,7 +11,7 @@
 #' @param sets A list with the variables of each study, as names or as positions in `sigma`. The
 #'   names of the list name the studies; the default names are `a`, `b` and so on.
 #' @param n Whole numbers: the rows of each study, or one number for all.
-#' @param tau A number: the heterogeneity, on the scale of [heterogeneity()]. Each study's
+#' @param tau A number: the variance between studies, as in [heterogeneity()]. Each study's
 #'   covariance is a Wishart draw around `sigma` on `1 / tau` degrees of freedom, which must be at
 #'   least the size of its set. With 0, all studies share `sigma`.
 #' @param scale A string. Under `"study"`, each study measures each variable from a random origin

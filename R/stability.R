@@ -1,12 +1,12 @@
 #' How stable is each edge?
 #'
 #' Both functions repeat the whole analysis, selection included, on altered data.
-#' `bootstrap_edges()` resamples within each study: its rows, or for a matrix a Wishart draw around
-#' it. `leave_one_out()` drops each study in turn.
+#' `bootstrap_edges()` resamples within each study: by random weights on its rows, as in the Bayesian
+#' bootstrap, or for a matrix by a Wishart draw around it. `leave_one_out()` drops each study in turn.
 #'
-#' After a joint search or a fit under random effects, each study is resampled at its effective
-#' size, so the results reflect the scatter between studies too. A composition resamples at full
-#' size, since its selectors see each study whole.
+#' Under random effects the studies keep their weights, and each is resampled as if it had that many
+#' individuals. A composition resamples at full size, since its selectors see each study whole. In
+#' both cases the spread of each edge is then scaled to the edge's own variance between studies.
 #'
 #' Resampling adds noise to data that already have their own, so weak false edges turn up more
 #' often than they would in new studies. Read the frequencies as a ranking, not as probabilities.
@@ -41,7 +41,9 @@ bootstrap_edges <- function(fit, replicates = 200, level = 0.95, ...) {
   check_estimate(fit, "fit")
   check_count(replicates, min = 2)
   check_number(level, 0, 1, open = TRUE)
-  repeats <- map_replicates(seq_len(replicates), repeater(fit, repeat_on_resample))
+  model <- if (rests_on_blocks(fit)) estimate_model(fit)
+  repeats <- map_replicates(seq_len(replicates), repeater(fit, repeat_on_resample, model))
+  if (is_combination(fit)) repeats <- with_edge_variances(repeats, fit, model)
   summarise_repeats(fit, repeats, level, paste(format_count(replicates), "bootstrap resamples"))
 }
 
@@ -68,13 +70,14 @@ leave_one_out <- function(fit, ...) {
 }
 
 # A task that gives the edges of one repeat, by position in `fit`, or the message of its error.
-repeater <- function(fit, redo) {
+repeater <- function(fit, redo, model = NULL) {
   force(fit)
   force(redo)
+  force(model)
   function(task) {
     tryCatch(
       {
-        again <- suppressWarnings(suppressMessages(redo(fit, task)), "ggmcombine_warning")
+        again <- suppressWarnings(suppressMessages(redo(fit, task, model)), "ggmcombine_warning")
         ends <- match(again$graph$nodes, fit$graph$nodes)
         from <- ends[again$graph$edges[, 1L]]
         to <- ends[again$graph$edges[, 2L]]
@@ -88,45 +91,68 @@ repeater <- function(fit, redo) {
   }
 }
 
-# Resampling would add its own noise to the scatter between studies, so tau keeps its estimate.
-repeat_on_resample <- function(fit, task) {
+# FALSE where a selector must be handed studies.
+rests_on_blocks <- function(fit) {
+  is.null(fit$selector) || (is_combination(fit) && is.null(fit$selections))
+}
+
+# Resampling would add its own noise to the scatter between studies, so the weights and each edge's
+# variance keep their estimates.
+repeat_on_resample <- function(fit, task, model) {
+  if (!is.null(model)) {
+    return(repeat_on_blocks(fit, resample_model(model)))
+  }
   if (!is_combination(fit)) {
-    return(repeat_selection(fit, resample_study(fit$studies[[1L]])))
+    x <- resample_study(fit$studies[[1L]])
+    return(do.call(fit$selector$name, c(list(quote(x)), fit$selector$args)))
   }
   parent <- attr(fit$studies, "parent")
-  studies <- if (!is.null(parent)) {
-    split_study(resample_study(parent), lapply(fit$studies, `[[`, "variables"))
-  } else if (!is.null(fit$selections)) {
+  studies <- if (is.null(parent)) {
     new_studies(lapply(fit$studies, resample_study))
   } else {
-    # The sizes now carry the scatter, so they must not be reduced again.
-    fit$heterogeneity$tau <- 0
-    new_studies(Map(resample_at_size, fit$studies, fit$sizes))
+    split_study(resample_study(parent), lapply(fit$studies, `[[`, "variables"))
   }
-  repeat_combination(fit, studies, fit$heterogeneity)
+  compose_studies(studies, fit$selector$args, in_current_format(fit)$heterogeneity)
 }
 
-resample_at_size <- function(x, effective_size) {
-  resample_study(x, max(round(x$rows * effective_size / x$n), 4))
-}
-
-repeat_without <- function(fit, task) {
-  repeat_combination(fit, fit$studies[-task])
-}
-
-repeat_selection <- function(fit, x) {
-  if (is.null(fit$selector)) {
-    return(fit_graph(x, observed_part(fit$graph, list(x))))
+repeat_on_blocks <- function(fit, model) {
+  args <- fit$selector$args
+  again <- if (is.null(args)) {
+    fit_joint(model, fit$graph$edges)
+  } else {
+    constraints <- combination_constraints(fit$studies, args)
+    ratios <- fit$variance_ratios %||% no_variance_ratios
+    shrink_joint(model, search_joint(model, constraints, args$ebic_gamma, ratios = ratios), fit$shrinkage)
   }
-  do.call(fit$selector$name, c(list(quote(x)), fit$selector$args))
+  check_joint_fit(model, again, "Use fewer edges.")
+  list(graph = new_graph(model$variables, again$precision$edges), precision = again$precision)
 }
 
-repeat_combination <- function(fit, studies, heterogeneity = NULL) {
+# Resampled blocks vary as tau says, and resampled studies only by sampling. Each edge of the fit is
+# given its own variance, by scaling its distance from the estimate on Fisher's z.
+with_edge_variances <- function(repeats, fit, model) {
+  own <- judge_edges(fit, model %||% estimate_model(fit))
+  factors <- sqrt(own$variance / if (is.null(model)) own$sampling else own$modelled)
+  keys <- edge_keys(fit$graph$edges, length(fit$graph$nodes))
+  centres <- atanh(edge_partial_correlations(fit$precision))
+  lapply(repeats, function(again) {
+    if (is.character(again)) {
+      return(again)
+    }
+    shared <- which(again$keys %in% keys[!is.na(factors)])
+    edge <- match(again$keys[shared], keys)
+    distances <- atanh(again$values[shared]) - centres[edge]
+    again$values[shared] <- tanh(centres[edge] + factors[edge] * distances)
+    again
+  })
+}
+
+repeat_without <- function(fit, task, model) {
+  studies <- fit$studies[-task]
   if (is.null(fit$selector)) {
-    model <- joint_model(studies, fit$effects, fit$scale, heterogeneity)
-    return(fit_given_graph(model, observed_part(fit$graph, studies)$edges))
+    return(fit_graph(studies, observed_part(fit$graph, studies), fit$effects, fit$scale))
   }
   args <- fit$selector$args
   args[c("force", "forbid")] <- lapply(args[c("force", "forbid")], observed_part, studies)
-  run_combination(studies, args, heterogeneity)
+  run_combination(studies, args)
 }

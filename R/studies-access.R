@@ -22,6 +22,14 @@ studies_pair_sizes <- function(studies, edges) {
   sizes
 }
 
+# How many independent studies have both variables of each edge.
+studies_pair_counts <- function(studies, edges) {
+  variables <- studies_variables(studies)
+  counts <- integer(nrow(edges))
+  for (x in studies) counts <- counts + (own_pair_sizes(x, variables, edges) > 0)
+  if (is.null(attr(studies, "parent"))) counts else pmin(counts, 1L)
+}
+
 own_pair_sizes <- function(x, variables, edges) {
   position <- match(variables, x$variables)
   from <- position[edges[, 1L]]

@@ -31,8 +31,9 @@ print.ggm_studies <- function(x, n = 6, ...) {
   variables <- studies_variables(studies)
   samples <- independent_studies(studies)
   title <- sprintf(
-    "%s of %s, %s%s", count_of(length(studies), "study", "studies"),
-    count_of(length(variables), "variable"), if (is_split(studies)) "all on the same " else "",
+    "%s%s of %s, %s%s", count_of(length(studies), "study", "studies"), describe_clusters(studies),
+    count_of(length(variables), "variable"),
+    if (is.null(attr(studies, "parent"))) "" else "all on the same ",
     count_of(sum(study_field(samples, "rows")), "individual")
   )
   writeLines(c(
@@ -93,8 +94,8 @@ audit_notes <- function(studies) {
 
 pair_size_matrix <- function(studies, variables) {
   edges <- all_edges(length(variables))
-  sizes <- matrix(NA_real_, length(variables), length(variables))
-  sizes[edges] <- sizes[edges[, 2:1, drop = FALSE]] <- studies_pair_sizes(studies, edges)
+  sizes <- symmetric_matrix(edges, studies_pair_sizes(studies, edges), length(variables))
+  diag(sizes) <- NA
   dimnames(sizes) <- list(variables, variables)
   sizes
 }

@@ -36,13 +36,13 @@ long_sources <- function(table, n, by, columns, renaming) {
   variables <- unique(c(t(ends)))
   ends <- matrix(match(ends, variables), ncol = 2L)
   check_long_spellings(variables, ends)
-  groups <- lapply(groups, function(rows) rows[!is.na(r[rows])])
-  inputs <- Map(function(rows, name) {
-    in_study(name, long_matrix(ends[rows, , drop = FALSE], r[rows], variables))
-  }, groups, names(groups))
-  sizes <- if (is.null(n)) long_sizes(numbers[, 2L], groups)
-  n <- sizes$n %||% source_sizes(n, inputs, named = TRUE)
-  list(inputs = inputs, n = n, notes = sizes$notes, renamed = renamed)
+  by_study <- function(cells) {
+    Map(function(rows, name) in_study(name, cells(rows[!is.na(r[rows])])), groups, names(groups))
+  }
+  inputs <- by_study(function(rows) long_matrix(ends[rows, , drop = FALSE], r[rows], variables))
+  n <- source_sizes(n, inputs, named = TRUE) %||%
+    by_study(function(rows) long_sizes(ends[rows, , drop = FALSE], numbers[rows, 2L], variables))
+  list(inputs = inputs, n = n, renamed = renamed, groups = groups)
 }
 
 # The position of the column for each role.
@@ -115,13 +115,11 @@ long_matrix <- function(ends, r, variables) {
   cov
 }
 
-long_sizes <- function(n, groups) {
-  given <- lapply(groups, function(rows) n[rows][!is.na(n[rows])])
-  varies <- vapply(given, function(own) any(own != own[1L]) && all(own >= fewest_rows), NA)
-  sizes <- lapply(given, function(own) if (length(own) > 0) min(own) else NA)
-  sizes[varies] <- lapply(given[varies], function(own) round(1 / mean(1 / own)))
-  notes <- Map(function(own, size) {
-    sprintf("Its n runs from %g to %g. Used the harmonic mean, %g.", min(own), max(own), size)
-  }, given[varies], sizes[varies])
-  list(n = sizes, notes = notes)
+# One study's size, or a matrix of them. A pair with none gets the smallest that the study gives.
+long_sizes <- function(ends, n, variables) {
+  given <- n[!is.na(n)]
+  if (all(given == given[1L])) {
+    return(given[1L])
+  }
+  long_matrix(ends, replace(n, is.na(n), min(given)), variables)
 }

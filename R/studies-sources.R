@@ -1,10 +1,23 @@
 # Each form that as_studies() takes, brought to one: `inputs`, a named list of studies,
-# observations or matrices, and `n`, a list that is NULL except for the matrices.
+# observations or matrices, and `n`, a list that is NULL except for the matrices; and `clusters`.
 
-study_sources <- function(x, n, by, columns, id, renaming) {
-  if (is.data.frame(x)) {
-    return(table_sources(as.data.frame(x), n, by, columns, id, renaming))
+study_sources <- function(x, n, by, columns, id, renaming, cluster) {
+  in_column <- is.data.frame(x) && rlang::is_string(cluster)
+  sources <- if (is.data.frame(x)) {
+    table_sources(as.data.frame(x), n, by, columns, id, renaming, if (in_column) cluster)
+  } else {
+    list_sources(x, n, by, columns, id)
   }
+  if (in_column) {
+    sources$clusters <- column_clusters(x, cluster, sources$groups)
+  } else if (!is.null(cluster)) {
+    if (is_metasem_list(x) && rlang::is_string(cluster, names(x))) cluster <- unname(x[[cluster]])
+    sources$clusters <- source_clusters(cluster, names(sources$inputs))
+  }
+  sources
+}
+
+list_sources <- function(x, n, by, columns, id) {
   if (!is.null(c(by, columns))) {
     abort_ggm("argument", "{.arg by} and {.arg columns} apply only when {.arg x} is a data frame.")
   }
@@ -26,7 +39,8 @@ is_metasem_list <- function(x) {
   is.list(x[["data"]]) && !is.object(x[["data"]]) && is.numeric(x[["n"]])
 }
 
-table_sources <- function(table, n, by, columns, id, renaming) {
+# Also gives the `groups` of rows that make each study.
+table_sources <- function(table, n, by, columns, id, renaming, cluster) {
   if (nrow(table) == 0L) abort_ggm("empty", "The table has no rows.")
   # A file read with the wrong separator.
   if (length(table) == 1L && is.character(table[[1L]])) abort_not_numeric(table)
@@ -43,10 +57,10 @@ table_sources <- function(table, n, by, columns, id, renaming) {
     ))
   }
   if (!is.null(id)) check_column(id, table, "id")
-  data <- numeric_matrix(table_columns(table, !names(table) %in% c(by, id)), "x")
+  data <- numeric_matrix(table_columns(table, !names(table) %in% c(by, id, cluster)), "x")
   if (!is.null(id)) rownames(data) <- as.character(table[[id]])
   rows <- study_groups(table[[by]], rowSums(!is.na(data)) > 0, by)
-  list(inputs = lapply(rows, function(own) data[own, , drop = FALSE]))
+  list(inputs = lapply(rows, function(own) data[own, , drop = FALSE]), groups = rows)
 }
 
 # The row numbers of each study. A row with no study must not be `filled`.
@@ -106,7 +120,7 @@ source_sizes <- function(n, inputs, named) {
   if (is.null(n)) {
     return(NULL)
   }
-  if (!is.numeric(n) || length(n) != length(inputs)) {
+  if (!(is.numeric(n) || is.list(n)) || length(n) != length(inputs)) {
     abort_argument(n, "n", sprintf("one number for each of the %d studies", length(inputs)))
   }
   if (named && !is.null(names(n))) {

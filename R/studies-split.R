@@ -38,10 +38,14 @@ set_variables <- function(set, variables) {
   variables[match_variables(unique(set), variables, "sets")]
 }
 
+# Whether every element is still a part of the study that `x` was split from.
 is_split <- function(x) {
-  if (is.null(attr(x, "parent"))) {
-    return(FALSE)
+  parent <- attr(x, "parent")
+  is_part <- function(part) {
+    fields <- c("n", "rows", "correlation", "sd")
+    inherits(part, "ggm_study") && !is.null(part$split_from) &&
+      all(part$variables %in% parent$variables) &&
+      isTRUE(all.equal(part[fields], study_columns(parent, part$variables)[fields], 1e-6))
   }
-  origins <- lapply(x, function(part) if (inherits(part, "ggm_study")) part$split_from)
-  length(unique(origins)) == 1L && !is.null(origins[[1L]])
+  !is.null(parent) && (is_intact(x) || all(vapply(x, is_part, NA)))
 }

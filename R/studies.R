@@ -36,7 +36,7 @@ is_intact <- function(x) {
 #' | `r` | `r`, `ri`, `cor`, `correlation` |
 #' | `n` | `n`, `ni` |
 #'
-#' Where `n` varies within a study of a long table, the study gets the harmonic mean.
+#' Where `n` varies within a study of a long table, each pair keeps its own: see [study()].
 #'
 #' @section Checks between studies:
 #' Variables must be named. Names that differ between studies only in case or spacing are an error,
@@ -49,7 +49,8 @@ is_intact <- function(x) {
 #'
 #' @param x A list or a data frame: see the forms below.
 #' @param n A numeric vector with the sample size of each matrix, in the order of `x` or named as
-#'   `x` is. Use `NA` for elements that are observations or studies.
+#'   `x` is. Use `NA` for elements that are observations or studies. In a list, an element may be a
+#'   matrix with the size of each pair.
 #' @param by A string: the column of a data frame that tells the studies apart.
 #' @param columns A named character vector that gives the columns of a long table by role, such as
 #'   `c(study = "paper", r = "estimate")`.
@@ -58,6 +59,9 @@ is_intact <- function(x) {
 #' @param rename A named character vector or list that maps other names to one variable, as
 #'   `new = old`: for example `list(anxiety = c("Anxiety", "anx"))`.
 #' @param id A string: the column of the observations that identifies individuals.
+#' @param cluster The paper or laboratory of each study: a vector with a value for each, or the name
+#'   of a column of `x`. Samples in one cluster may be more alike than others, so under random effects
+#'   they share a weight and count once in each edge's variance. A study with `NA` stands alone.
 #' @inheritParams study
 #' @return A `ggm_studies`: a named list of studies, which `[` subsets.
 #' @examples
@@ -70,15 +74,15 @@ is_intact <- function(x) {
 #' @export
 as_studies <- function(x, n = NULL, by = NULL, columns = NULL,
                        indefinite = c("error", "drop", "repair"), rename = NULL, id = NULL,
-                       transform = c("none", "normal_scores"), ...) {
+                       transform = c("none", "normal_scores"), cluster = NULL, ...) {
   check_no_dots(...)
   indefinite <- match_choice(indefinite, c("error", "drop", "repair"))
   transform <- match_choice(transform, c("none", "normal_scores"))
-  if (is_intact(x) && is.null(c(n, by, columns, rename, id)) && transform == "none") {
+  if (is_intact(x) && is.null(c(n, by, columns, rename, id, cluster)) && transform == "none") {
     return(x)
   }
   renaming <- read_renaming(rename)
-  sources <- study_sources(x, n, by, columns, id, renaming)
+  sources <- study_sources(x, n, by, columns, id, renaming, cluster)
   studies <- read_sources(sources, indefinite, transform)
   if (!is.null(renaming)) studies <- rename_studies(studies, renaming, sources$renamed)
   if (is_split(x)) {
@@ -101,8 +105,8 @@ read_sources <- function(sources, indefinite, transform) {
   if (all(failed)) {
     abort_ggm("empty", "No study is left: {.val {few(labels)}} {?is/are} empty or indefinite.")
   }
-  for (name in setdiff(names(sources$notes), names(left_out))) {
-    studies[[name]]$notes["sample_size"] <- sources$notes[[name]]
+  for (k in which(!failed & !is.null(sources$clusters))) {
+    studies[[k]] <- with_cluster(studies[[k]], sources$clusters[k])
   }
   fresh <- !failed & !vapply(sources$inputs, inherits, NA, "ggm_study")
   inform_notes(c(left_out_notes(left_out), studies_notes(studies[fresh])))
@@ -127,8 +131,25 @@ read_source <- function(input, n, indefinite, transform) {
   } else if (transform == "none") {
     input
   } else {
-    summarise_rows(study_data(input, "The normal-scores option"), input$variables, transform)
+    data <- study_data(input, "The normal-scores option")
+    with_cluster(summarise_rows(data, input$variables, transform), input$cluster %||% NA)
   }
+}
+
+# Assignment may put anything in the list, so it is checked again when it is next used.
+#' @export
+`[[<-.ggm_studies` <- function(x, i, value) {
+  attr(x, "checked") <- NULL
+  NextMethod()
+}
+
+#' @export
+`[<-.ggm_studies` <- `[[<-.ggm_studies`
+
+#' @export
+`$<-.ggm_studies` <- function(x, name, value) { # nolint: object_name_linter.
+  x[[name]] <- value
+  x
 }
 
 #' @export

@@ -9,12 +9,6 @@ study_ml_sd <- function(x) {
   x$sd * sqrt((x$rows - 1) / x$rows)
 }
 
-# How many individuals have both variables of each edge.
-study_pair_sizes <- function(x, edges) {
-  sizes <- if (anyNA(x$data)) cpp_joint_rows(x$data, edges) else x$rows
-  sizes * !edges_in(edges, x$unobserved, length(x$variables))
-}
-
 # The observations, for a method (`what`) that can't work from a matrix.
 study_data <- function(x, what) {
   x$data %||% abort_ggm("needs_rows", c(

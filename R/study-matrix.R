@@ -10,20 +10,13 @@ read_matrix <- function(cov, n, transform, indefinite) {
   read <- cpp_read_matrix(cov, nearly_singular_variance, native_runtime())
   if (!is.null(read$fault)) abort_matrix(read$fault, cov, read$cell, variables)
   if (length(read$measured) == 0L) abort_ggm("empty", "The matrix has no value off its diagonal.")
-  check_sample_size(n)
   x <- new_study(
-    variables[read$measured], as.double(n), read$correlation, read$sd,
+    variables[read$measured], NA_real_, read$correlation, read$sd,
     unobserved = read$unreported, named = !is.null(names)
   )
+  x <- with_sample_sizes(x, n, cov, read$measured)
   x$regular <- read$regular && may_have_inverse(x)
   if (read$semidefinite) x else mend_indefinite(x, cov, indefinite)
-}
-
-check_sample_size <- function(n) {
-  if (is.null(n)) {
-    abort_ggm("argument", "A covariance or correlation matrix needs its sample size, {.arg n}.")
-  }
-  check_number(n, min = fewest_rows)
 }
 
 # A square matrix of doubles whose column names, if it has any, name both sides.

@@ -27,10 +27,12 @@ summarise_gapped_rows <- function(data, variables, transform) {
     nrow(data), gap_methods[[estimate$method]],
     if (estimate$converged) "" else " (which did not fully converge)", n
   )
-  new_study(
+  x <- new_study(
     variables, n, estimate$correlation, estimate$sd, estimate$mean, data, nrow(data), unobserved,
     transform, notes = c(missing = note)
   )
+  x$size_shares <- estimate$shares
+  x
 }
 
 # Columns that don't vary are set aside, and get an `sd` of 0.
@@ -43,12 +45,14 @@ gap_moments <- function(data) {
   }
   whole <- list(
     mean = ifelse(is.finite(ranges[1L, ]), ranges[1L, ], 0), sd = numeric(ncol(data)),
-    correlation = diag(ncol(data)), n = nrow(data), method = "likelihood", converged = TRUE
+    correlation = diag(ncol(data)), n = nrow(data), shares = rep(1, ncol(data)),
+    method = "likelihood", converged = TRUE
   )
   if (any(varies)) {
     part <- gap_moments(data[, varies, drop = FALSE])
     whole$mean[varies] <- part$mean
     whole$sd[varies] <- part$sd
+    whole$shares[varies] <- part$shares
     whole$correlation[varies, varies] <- part$correlation
     whole[c("n", "method", "converged")] <- part[c("n", "method", "converged")]
   }

@@ -25,34 +25,28 @@ study_columns <- function(x, variables) {
   unobserved <- x$unobserved
   if (nrow(unobserved) > 0) unobserved <- edges_among(new_graph(x$variables, unobserved), variables)
   correlation <- complete_unobserved(x$correlation[columns, columns, drop = FALSE], unobserved)
-  new_study(
+  part <- new_study(
     variables, x$n, correlation, x$sd[columns], x$mean[columns], data, x$rows, unobserved,
     x$transform
   )
+  if (is.null(x$pair_n) || nrow(unobserved) == choose(length(columns), 2)) {
+    return(part)
+  }
+  with_sample_sizes(part, x$pair_n[columns, columns], correlation, seq_along(columns))
 }
 
-# A study of `size` individuals: a bootstrap sample of the rows or, for a matrix, a Wishart draw.
-resample_study <- function(x, size = x$rows) {
+# The study with random weights on its rows or, for a matrix, a Wishart draw around it.
+resample_study <- function(x) {
   if (!is.null(x$data)) {
-    return(study_rows(x, sample.int(x$rows, size, replace = TRUE)))
+    means <- rep(x$mean, each = x$rows)
+    again <- summarise_rows(means + reweight_rows(x$data - means), x$variables, "none")
+    kept <- intersect(c("transform", "named", "cluster"), names(x))
+    again[kept] <- x[kept]
+    return(again)
   }
-  scatter <- draw_scatter(x$correlation, size - 1)
-  x$sd <- x$sd * sqrt(diag(scatter) / (size - 1))
+  scatter <- draw_scatter(cpp_correlation_root(x$correlation, native_runtime())$rows, x$n - 1)
+  x$sd <- x$sd * sqrt(diag(scatter))
   x$correlation <- complete_unobserved(stats::cov2cor(scatter), x$unobserved)
-  x$n <- x$rows <- size
   x$regular <- NULL
   x
-}
-
-# stats::rWishart() alone takes neither a singular matrix nor fewer degrees than variables.
-draw_scatter <- function(correlation, degrees) {
-  root <- suppressWarnings(chol(correlation, pivot = TRUE))
-  rank <- attr(root, "rank")
-  root <- root[seq_len(rank), order(attr(root, "pivot")), drop = FALSE]
-  noise <- if (degrees >= rank) {
-    chol(stats::rWishart(1L, degrees, diag(rank))[, , 1L])
-  } else {
-    matrix(stats::rnorm(ceiling(degrees) * rank), ncol = rank)
-  }
-  crossprod(noise %*% root)
 }

@@ -14,6 +14,9 @@ fewest_rows <- 3L
 # transform:   "none", or "normal_scores" when `data`, `sd` and `mean` are those of the scores.
 # named:       FALSE when the input had no names, so that `variables` are made up.
 # notes:       what was done to the input, as sentences named by their kind.
+# pair_n:      for a matrix whose pairs differ in size, those sizes; `rows` is the largest.
+# size_shares: where pairs differ in size, below 1 for a variable that has far fewer than `n`.
+# cluster:     the paper or laboratory that it came from, where one was given.
 # regular:     TRUE where reading the input found no collinear variables: no method need look again.
 new_study <- function(variables, n, correlation, sd, mean = NULL, data = NULL, rows = n,
                       unobserved = no_edges, transform = "none", named = TRUE,
@@ -51,11 +54,13 @@ new_study <- function(variables, n, correlation, sd, mean = NULL, data = NULL, r
 #'   are multiplied by 0.9999, which makes them positive definite.
 #'
 #' The shrinkage in the second and third acts only on the predictions, so complete columns keep
-#' their correlations. `n` becomes an effective size: the number of complete rows that would
-#' give about the same rate of false edges or, for the third estimate, the mean number of rows that
-#' a pair has. One size serves all pairs. So a variable with many more gaps than the rest lowers
-#' the power for all, and draws most of the false edges: consider leaving it out. A pair with fewer
-#' than 3 rows in common is unobserved.
+#' their correlations. A pair with fewer than 3 rows in common is unobserved.
+#'
+#' [fit_graph()], [combine_studies()] and every standard error use the values that each row has, and
+#' take only the means and standard deviations from this estimate. The selectors for one study need
+#' one matrix and one size. For them `n` is an effective size: the number of complete rows that would
+#' give about the same rate of false edges. A variable with under 70% of the best one's information
+#' does not lower it. Its own pairs are weakened instead, until their errors are those of that size.
 #'
 #' With missing values, a study has at most 10,000 variables, and at most 2,500 unless its rows are
 #' that few.
@@ -76,7 +81,8 @@ new_study <- function(variables, n, correlation, sd, mean = NULL, data = NULL, r
 #'
 #' @param data A data frame or matrix of observations, with a row for each individual.
 #' @param cov A covariance or correlation matrix, as a matrix or a data frame.
-#' @param n A number of at least 3: the sample size behind `cov`.
+#' @param n A number of at least 3: the sample size behind `cov`. Or a matrix like `cov`, with the
+#'   size of each pair, which is used as the sizes of rows with missing values are.
 #' @param transform `"none"`, or `"normal_scores"` for skewed observations. That replaces each
 #'   value by `qnorm(rank / (m + 1))`, where `m` counts the values in its column and ties share
 #'   their mean rank. No increasing transformation of a column then changes a result, and

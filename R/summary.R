@@ -38,7 +38,8 @@ summary.ggm_estimate <- function(object, ...) {
 study_table <- function(x) {
   table <- data.frame(
     study = names(x$studies), variables = study_widths(x$studies),
-    n = study_field(x$studies, "rows"), effective_n = x$sizes, share = heterogeneity(x)$share
+    n = study_field(x$studies, "rows"), effective_n = x$sizes,
+    share = in_current_format(x)$heterogeneity$share
   )
   data.frame(table[order(-table$share), ], row.names = NULL)
 }

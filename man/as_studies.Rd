@@ -13,6 +13,7 @@ as_studies(
   rename = NULL,
   id = NULL,
   transform = c("none", "normal_scores"),
+  cluster = NULL,
   ...
 )
 }
@@ -20,7 +21,8 @@ as_studies(
 \item{x}{A list or a data frame: see the forms below.}
 
 \item{n}{A numeric vector with the sample size of each matrix, in the order of \code{x} or named as
-\code{x} is. Use \code{NA} for elements that are observations or studies.}
+\code{x} is. Use \code{NA} for elements that are observations or studies. In a list, an element may be a
+matrix with the size of each pair.}
 
 \item{by}{A string: the column of a data frame that tells the studies apart.}
 
@@ -39,6 +41,10 @@ negative eigenvalue. \code{\link[=study]{study()}} describes the repair.}
 value by \code{qnorm(rank / (m + 1))}, where \code{m} counts the values in its column and ties share
 their mean rank. No increasing transformation of a column then changes a result, and
 covariances are those of the scores.}
+
+\item{cluster}{The paper or laboratory of each study: a vector with a value for each, or the name
+of a column of \code{x}. Samples in one cluster may be more alike than others, so under random effects
+they share a weight and count once in each edge's variance. A study with \code{NA} stands alone.}
 
 \item{...}{Must be empty.}
 }
@@ -69,7 +75,7 @@ found by their usual names, in any case, or are named in \code{columns}:
 }
 
 
-Where \code{n} varies within a study of a long table, the study gets the harmonic mean.
+Where \code{n} varies within a study of a long table, each pair keeps its own: see \code{\link[=study]{study()}}.
 }
 
 \section{Checks between studies}{

@@ -35,13 +35,13 @@ that fails draws a warning, is \code{NA} there, and is counted in the attribute 
 }
 \description{
 Both functions repeat the whole analysis, selection included, on altered data.
-\code{bootstrap_edges()} resamples within each study: its rows, or for a matrix a Wishart draw around
-it. \code{leave_one_out()} drops each study in turn.
+\code{bootstrap_edges()} resamples within each study: by random weights on its rows, as in the Bayesian
+bootstrap, or for a matrix by a Wishart draw around it. \code{leave_one_out()} drops each study in turn.
 }
 \details{
-After a joint search or a fit under random effects, each study is resampled at its effective
-size, so the results reflect the scatter between studies too. A composition resamples at full
-size, since its selectors see each study whole.
+Under random effects the studies keep their weights, and each is resampled as if it had that many
+individuals. A composition resamples at full size, since its selectors see each study whole. In
+both cases the spread of each edge is then scaled to the edge's own variance between studies.
 
 Resampling adds noise to data that already have their own, so weak false edges turn up more
 often than they would in new studies. Read the frequencies as a ranking, not as probabilities.

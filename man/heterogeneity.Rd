@@ -12,30 +12,56 @@ heterogeneity(fit, ...)
 \item{...}{Must be empty.}
 }
 \value{
-A list of class \code{ggm_heterogeneity}: \code{statistic}, \code{df}, \code{p_value}, \code{tau}, \code{method}, and
-\code{share}, each study's share of the statistic. Where no two independent studies share a pair of
-variables, \code{df} and \code{tau} are 0 and \code{p_value} is \code{NA}.
+A list of class \code{ggm_heterogeneity}:
+\itemize{
+\item \code{statistic}, \code{df}, \code{p_value}, \code{method}: the test. Where no two independent studies share a
+pair of variables, \code{df} is 0 and \code{p_value} is \code{NA}.
+\item \code{tau}: the variance between studies, and \code{tau_correlations}: the same before rescaling.
+\item \code{share}: each study's share of the statistic.
+\item \code{studies}: a data frame with each \code{study}, its individuals \code{n}, the \code{weight} in individuals
+that it has in \code{fit}, its \code{misfit}, and whether it is \code{outlying}, with \eqn{a_k \ge 2}.
+\item \code{edges}: a data frame with each edge's \code{from}, \code{to} and number of \code{studies}; \code{sd}, the
+standard deviation of its partial correlation between studies; \code{i2}, the share of its variance
+that is due to that, from 0 to 1; and \code{prediction_lower} and \code{prediction_upper}, the 95\%
+interval for its value in a new study's population. They come from the edge's own variance
+under random effects: see \code{\link[=confint.ggm_estimate]{confint.ggm_estimate()}}. They are \code{NA} for an edge that fewer than
+two independent studies measured.
+}
 }
 \description{
-Tests whether the studies sample one population, and measures how far they scatter. Neither
-depends on the graph.
+Tests whether the studies sample one population, and measures how far they scatter: overall, for
+each study and for each edge.
 }
-\details{
-The statistic is the likelihood ratio of one shared correlation matrix against one for each
-study. Its degrees of freedom understate its mean unless the studies have many more rows than
-variables, so the p-value comes from a scaled chi-squared distribution with the mean and the
-variance that the Wishart distribution implies.
-
-That statistic needs more rows than variables in every study, a shared matrix that fits, and at
-most 1,500 variables and observed pairs together. Otherwise the statistic is Cochran's Q on
-Fisher's z of each correlation, summed over the pairs, with a variance that allows for their
-dependence. Q reads at most 500,000 correlations, among the variables that most studies have.
-
-\eqn{\tau} is the variance between studies of a correlation, on Fisher's z scale. It is the value
-at which the statistic, with each study's size \eqn{n} replaced by \eqn{1 / (1/n + \tau)}, falls
-to its mean. No study can then count as more than \eqn{1 / \tau} individuals.
+\section{The test}{
+The statistic is Cochran's Q on Fisher's z of each correlation, summed over the pairs. Under
+\code{scale = "common"} it includes the log standard deviations. The correlations of one study are
+dependent, so the p-value comes from a scaled chi-squared distribution whose variance allows for
+that. The test assumes normal data, and takes no account of clusters.
 }
+
+\section{The weights}{
+On Fisher's z scale, a correlation from \eqn{n} individuals in study \eqn{k} has a variance of
+about \eqn{a_k (1/n + \tau)}, whose inverse is the study's weight. \eqn{\tau} is a \emph{variance}
+between studies, which metafor calls \eqn{\tau^2}. With clusters it is the variance between them,
+and \eqn{n} is the size of the cluster, whose weight its samples share.
+
+It is first estimated from the correlations by restricted maximum likelihood, in which a tiny study
+has a tiny say. Studies often differ in the overall level of their correlations, which barely moves
+a partial correlation. So where the partial correlations among up to 16 of the variables scatter
+clearly less or more than that estimate implies, it is rescaled to match them.
+
+A study's misfit is its mean squared distance from the other studies, over the expected value.
+\eqn{a_k} is 1 unless that misfit, relative to the median study's, is over three times what chance
+gives one study in a thousand. From there to twice as far, \eqn{a_k} rises until the study has the
+variance that it shows. It takes at least three studies to tell which is at fault. Neither the test
+nor the weights depend on the graph.
+}
+
 \examples{
 fit <- combine_studies(split(iris[1:4], iris$Species))
 heterogeneity(fit)
+heterogeneity(fit)$edges
+}
+\seealso{
+\code{\link[=study_estimates]{study_estimates()}} for each study's value of each edge.
 }

@@ -15,7 +15,7 @@ names of the list name the studies; the default names are \code{a}, \code{b} and
 
 \item{n}{Whole numbers: the rows of each study, or one number for all.}
 
-\item{tau}{A number: the heterogeneity, on the scale of \code{\link[=heterogeneity]{heterogeneity()}}. Each study's
+\item{tau}{A number: the variance between studies, as in \code{\link[=heterogeneity]{heterogeneity()}}. Each study's
 covariance is a Wishart draw around \code{sigma} on \code{1 / tau} degrees of freedom, which must be at
 least the size of its set. With 0, all studies share \code{sigma}.}
 

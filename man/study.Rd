@@ -18,7 +18,8 @@ study(
 
 \item{cov}{A covariance or correlation matrix, as a matrix or a data frame.}
 
-\item{n}{A number of at least 3: the sample size behind \code{cov}.}
+\item{n}{A number of at least 3: the sample size behind \code{cov}. Or a matrix like \code{cov}, with the
+size of each pair, which is used as the sizes of rows with missing values are.}
 
 \item{transform}{\code{"none"}, or \code{"normal_scores"} for skewed observations. That replaces each
 value by \code{qnorm(rank / (m + 1))}, where \code{m} counts the values in its column and ties share
@@ -60,11 +61,13 @@ are multiplied by 0.9999, which makes them positive definite.
 }
 
 The shrinkage in the second and third acts only on the predictions, so complete columns keep
-their correlations. \code{n} becomes an effective size: the number of complete rows that would
-give about the same rate of false edges or, for the third estimate, the mean number of rows that
-a pair has. One size serves all pairs. So a variable with many more gaps than the rest lowers
-the power for all, and draws most of the false edges: consider leaving it out. A pair with fewer
-than 3 rows in common is unobserved.
+their correlations. A pair with fewer than 3 rows in common is unobserved.
+
+\code{\link[=fit_graph]{fit_graph()}}, \code{\link[=combine_studies]{combine_studies()}} and every standard error use the values that each row has, and
+take only the means and standard deviations from this estimate. The selectors for one study need
+one matrix and one size. For them \code{n} is an effective size: the number of complete rows that would
+give about the same rate of false edges. A variable with under 70\% of the best one's information
+does not lower it. Its own pairs are weakened instead, until their errors are those of that size.
 
 With missing values, a study has at most 10,000 variables, and at most 2,500 unless its rows are
 that few.

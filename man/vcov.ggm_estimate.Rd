@@ -10,7 +10,7 @@
 \method{confint}{ggm_estimate}(object, parm, level = 0.95, ...)
 }
 \arguments{
-\item{object}{An unpenalised estimate.}
+\item{object}{A combination, or an unpenalised estimate from one study.}
 
 \item{...}{Must be empty.}
 
@@ -23,20 +23,34 @@ their positions. By default, all.}
 A matrix with a row for each edge.
 }
 \description{
-The large-sample covariance of the edges' partial correlations, from the Fisher information of
-all the studies, and intervals on Fisher's z scale. Under random effects they allow for the
-scatter between studies, and for the error of its estimate: the quantile is then Student's, on
-the degrees of freedom of \code{\link[=heterogeneity]{heterogeneity()}} divided by the scatter's share of the variance.
+Large-sample intervals for the edges' partial correlations, on Fisher's z scale, and their
+covariance matrix.
 }
-\details{
-\strong{They take the graph as given, and so ignore its selection.} An edge that was selected because
-it looked strong in these data has an interval too far from zero. \code{\link[=bootstrap_edges]{bootstrap_edges()}} repeats the
-selection. A penalised estimate has no such intervals: refit its graph with \code{\link[=fit_graph]{fit_graph()}}.
-A shrunk combination gets the standard errors that it would have without shrinkage.
+\section{A given graph and a selected one}{
+After \code{\link[=fit_graph]{fit_graph()}} they take the graph as given. A selected graph leaves out small true edges,
+which the kept ones absorb. So after a selection each edge has the interval and the standard error
+of \code{\link[=pair_table]{pair_table()}}, where every observed pair is free, and the interval is centred on the estimate
+there. An edge that was only just selected is still more likely to be overestimated than not. The
+standard error of a shrunk combination also includes the distance by which the edge was shrunk.
+A penalised estimate from one study has intervals in \code{\link[=pair_table]{pair_table()}} alone.
+}
 
-\code{vcov()} takes at most 8,000 variables and edges together. Above 1,500, \code{confint()} and
-\code{\link[=edge_table]{edge_table()}} compute each standard error from the edge's neighbourhood alone.
+\section{The variance of each edge}{
+Under fixed effects, or with one study, the variance \eqn{V} comes from the Fisher information and
+assumes normal data. Under random effects each edge has its own. Let \eqn{f} be the sum of the
+squared influences of the studies on it, or of the clusters, over the value that \eqn{V} implies,
+and \eqn{d} the degrees of freedom of that sum. The variance is
+\eqn{V (d_0 + d f) / (d_0 + d)}, and no less than sampling alone gives. The interval uses Student's
+\eqn{t} on \eqn{d_0 + d} degrees of freedom. The prior weight \eqn{d_0} is about 2 where the studies
+disagree or the edge's \eqn{f} is far from 1, and rises where there is no sign of either.
 }
+
+\section{Size}{
+In a large model, each variance is computed from the edge's ends and their strongest neighbours.
+\code{vcov()} takes the correlations between edges from the Fisher information of the graph, for at
+most 8,000 variables and edges together.
+}
+
 \examples{
 fit <- fit_graph(trees, ~ Girth:Volume + Height:Volume)
 confint(fit)

@@ -153,65 +153,54 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_fit_joint
-Rcpp::RObject cpp_fit_joint(const Rcpp::List& model, const Rcpp::List& start, const Rcpp::List& runtime);
-RcppExport SEXP _ggmcombine_cpp_fit_joint(SEXP modelSEXP, SEXP startSEXP, SEXP runtimeSEXP) {
+Rcpp::List cpp_fit_joint(const Rcpp::List& model, const Rcpp::IntegerMatrix& edges, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_fit_joint(SEXP modelSEXP, SEXP edgesSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type edges(edgesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_fit_joint(model, start, runtime));
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_joint(model, edges, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_evaluate_joint
+Rcpp::List cpp_evaluate_joint(const Rcpp::List& model, const Rcpp::List& precision, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_evaluate_joint(SEXP modelSEXP, SEXP precisionSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type precision(precisionSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_evaluate_joint(model, precision, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_search_joint
-Rcpp::RObject cpp_search_joint(const Rcpp::List& model, const Rcpp::List& start, const Rcpp::List& candidates, bool sketch, const Rcpp::List& runtime);
-RcppExport SEXP _ggmcombine_cpp_search_joint(SEXP modelSEXP, SEXP startSEXP, SEXP candidatesSEXP, SEXP sketchSEXP, SEXP runtimeSEXP) {
+Rcpp::List cpp_search_joint(const Rcpp::List& model, const Rcpp::List& start, const Rcpp::List& candidates, bool thorough, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_search_joint(SEXP modelSEXP, SEXP startSEXP, SEXP candidatesSEXP, SEXP thoroughSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type start(startSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type candidates(candidatesSEXP);
-    Rcpp::traits::input_parameter< bool >::type sketch(sketchSEXP);
+    Rcpp::traits::input_parameter< bool >::type thorough(thoroughSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_search_joint(model, start, candidates, sketch, runtime));
+    rcpp_result_gen = Rcpp::wrap(cpp_search_joint(model, start, candidates, thorough, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_pool_correlations
-Rcpp::List cpp_pool_correlations(const Rcpp::List& model, const Rcpp::List& runtime);
-RcppExport SEXP _ggmcombine_cpp_pool_correlations(SEXP modelSEXP, SEXP runtimeSEXP) {
+// cpp_screen_pairs
+Rcpp::List cpp_screen_pairs(const Rcpp::List& model, const Rcpp::List& precision, const Rcpp::IntegerMatrix& excluded, int count, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_screen_pairs(SEXP modelSEXP, SEXP precisionSEXP, SEXP excludedSEXP, SEXP countSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_pool_correlations(model, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_edge_variances
-Rcpp::NumericVector cpp_edge_variances(const Rcpp::List& precision, const Rcpp::List& designs, const Rcpp::NumericVector& sizes, const Rcpp::List& runtime);
-RcppExport SEXP _ggmcombine_cpp_edge_variances(SEXP precisionSEXP, SEXP designsSEXP, SEXP sizesSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type precision(precisionSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type designs(designsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type sizes(sizesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type excluded(excludedSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_edge_variances(precision, designs, sizes, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_edge_covariance
-Rcpp::NumericMatrix cpp_edge_covariance(const Rcpp::List& precision, const Rcpp::List& designs, const Rcpp::NumericVector& sizes, const Rcpp::List& runtime);
-RcppExport SEXP _ggmcombine_cpp_edge_covariance(SEXP precisionSEXP, SEXP designsSEXP, SEXP sizesSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type precision(precisionSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type designs(designsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type sizes(sizesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_edge_covariance(precision, designs, sizes, runtime));
+    rcpp_result_gen = Rcpp::wrap(cpp_screen_pairs(model, precision, excluded, count, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -352,6 +341,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_common_size
+Rcpp::List cpp_common_size(const Rcpp::NumericMatrix& sizes);
+RcppExport SEXP _ggmcombine_cpp_common_size(SEXP sizesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type sizes(sizesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_common_size(sizes));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_column_ranges
 Rcpp::NumericMatrix cpp_column_ranges(const Rcpp::NumericMatrix& data);
 RcppExport SEXP _ggmcombine_cpp_column_ranges(SEXP dataSEXP) {
@@ -359,6 +358,45 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type data(dataSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_column_ranges(data));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_assess_scatter
+Rcpp::List cpp_assess_scatter(const Rcpp::List& studies, const Rcpp::List& clusters, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_assess_scatter(SEXP studiesSEXP, SEXP clustersSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type studies(studiesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type clusters(clustersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_assess_scatter(studies, clusters, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_pair_evidence
+Rcpp::List cpp_pair_evidence(const Rcpp::List& model, const Rcpp::List& precision, const Rcpp::List& free, const Rcpp::IntegerMatrix& pairs, bool correlations, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_pair_evidence(SEXP modelSEXP, SEXP precisionSEXP, SEXP freeSEXP, SEXP pairsSEXP, SEXP correlationsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type precision(precisionSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type free(freeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type pairs(pairsSEXP);
+    Rcpp::traits::input_parameter< bool >::type correlations(correlationsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_pair_evidence(model, precision, free, pairs, correlations, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_edge_covariance
+Rcpp::NumericMatrix cpp_edge_covariance(const Rcpp::List& model, const Rcpp::List& precision, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_edge_covariance(SEXP modelSEXP, SEXP precisionSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type precision(precisionSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_edge_covariance(model, precision, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -375,18 +413,17 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_glasso_path
-Rcpp::List cpp_glasso_path(const Rcpp::NumericMatrix& correlation, const Rcpp::List& penalty, const std::vector<double>& lambdas, double tolerance, bool rough, const Rcpp::RObject& is_last, const Rcpp::List& runtime);
-RcppExport SEXP _ggmcombine_cpp_glasso_path(SEXP correlationSEXP, SEXP penaltySEXP, SEXP lambdasSEXP, SEXP toleranceSEXP, SEXP roughSEXP, SEXP is_lastSEXP, SEXP runtimeSEXP) {
+Rcpp::List cpp_glasso_path(const Rcpp::NumericMatrix& correlation, const Rcpp::List& penalty, const std::vector<double>& lambdas, double tolerance, const Rcpp::RObject& is_last, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_glasso_path(SEXP correlationSEXP, SEXP penaltySEXP, SEXP lambdasSEXP, SEXP toleranceSEXP, SEXP is_lastSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type correlation(correlationSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type penalty(penaltySEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type lambdas(lambdasSEXP);
     Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
-    Rcpp::traits::input_parameter< bool >::type rough(roughSEXP);
     Rcpp::traits::input_parameter< const Rcpp::RObject& >::type is_last(is_lastSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_glasso_path(correlation, penalty, lambdas, tolerance, rough, is_last, runtime));
+    rcpp_result_gen = Rcpp::wrap(cpp_glasso_path(correlation, penalty, lambdas, tolerance, is_last, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -674,10 +711,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_correlation_root", (DL_FUNC) &_ggmcombine_cpp_correlation_root, 2},
     {"_ggmcombine_cpp_standardized_columns", (DL_FUNC) &_ggmcombine_cpp_standardized_columns, 2},
     {"_ggmcombine_cpp_fit_joint", (DL_FUNC) &_ggmcombine_cpp_fit_joint, 3},
+    {"_ggmcombine_cpp_evaluate_joint", (DL_FUNC) &_ggmcombine_cpp_evaluate_joint, 3},
     {"_ggmcombine_cpp_search_joint", (DL_FUNC) &_ggmcombine_cpp_search_joint, 5},
-    {"_ggmcombine_cpp_pool_correlations", (DL_FUNC) &_ggmcombine_cpp_pool_correlations, 2},
-    {"_ggmcombine_cpp_edge_variances", (DL_FUNC) &_ggmcombine_cpp_edge_variances, 4},
-    {"_ggmcombine_cpp_edge_covariance", (DL_FUNC) &_ggmcombine_cpp_edge_covariance, 4},
+    {"_ggmcombine_cpp_screen_pairs", (DL_FUNC) &_ggmcombine_cpp_screen_pairs, 5},
     {"_ggmcombine_cpp_kernel_set_count", (DL_FUNC) &_ggmcombine_cpp_kernel_set_count, 0},
     {"_ggmcombine_cpp_run_lasso_kernels", (DL_FUNC) &_ggmcombine_cpp_run_lasso_kernels, 4},
     {"_ggmcombine_cpp_run_kernels", (DL_FUNC) &_ggmcombine_cpp_run_kernels, 2},
@@ -690,9 +726,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_gap_moments", (DL_FUNC) &_ggmcombine_cpp_gap_moments, 3},
     {"_ggmcombine_cpp_joint_rows", (DL_FUNC) &_ggmcombine_cpp_joint_rows, 2},
     {"_ggmcombine_cpp_rare_pairs", (DL_FUNC) &_ggmcombine_cpp_rare_pairs, 3},
+    {"_ggmcombine_cpp_common_size", (DL_FUNC) &_ggmcombine_cpp_common_size, 1},
     {"_ggmcombine_cpp_column_ranges", (DL_FUNC) &_ggmcombine_cpp_column_ranges, 1},
+    {"_ggmcombine_cpp_assess_scatter", (DL_FUNC) &_ggmcombine_cpp_assess_scatter, 3},
+    {"_ggmcombine_cpp_pair_evidence", (DL_FUNC) &_ggmcombine_cpp_pair_evidence, 6},
+    {"_ggmcombine_cpp_edge_covariance", (DL_FUNC) &_ggmcombine_cpp_edge_covariance, 3},
     {"_ggmcombine_cpp_largest_lambda", (DL_FUNC) &_ggmcombine_cpp_largest_lambda, 3},
-    {"_ggmcombine_cpp_glasso_path", (DL_FUNC) &_ggmcombine_cpp_glasso_path, 7},
+    {"_ggmcombine_cpp_glasso_path", (DL_FUNC) &_ggmcombine_cpp_glasso_path, 6},
     {"_ggmcombine_cpp_glasso_rows", (DL_FUNC) &_ggmcombine_cpp_glasso_rows, 6},
     {"_ggmcombine_cpp_neighbourhood_path", (DL_FUNC) &_ggmcombine_cpp_neighbourhood_path, 7},
     {"_ggmcombine_cpp_posterior_mean", (DL_FUNC) &_ggmcombine_cpp_posterior_mean, 4},

@@ -33,6 +33,8 @@ Rcpp::NumericMatrix unset_square(int size) {
   return matrix;
 }
 
+ggm::Vector vector_from(const Rcpp::NumericVector& values) { return view(values); }
+
 std::vector<int> indices_from(const Rcpp::IntegerVector& indices) {
   std::vector<int> shifted(indices.begin(), indices.end());
   for (int& index : shifted) --index;
@@ -94,15 +96,27 @@ Rcpp::IntegerMatrix to_r(const std::vector<ggm::Edge>& edges) {
 }
 
 Rcpp::List to_r(const ggm::SparseSymmetric& matrix) {
-  return Rcpp::List::create(Rcpp::Named("diagonal") = to_r(matrix.diagonal),
-                            Rcpp::Named("edges") = to_r(matrix.edges),
-                            Rcpp::Named("values") = to_r(matrix.values));
+  return list_of({{"diagonal", to_r(matrix.diagonal)},
+                  {"edges", to_r(matrix.edges)},
+                  {"values", to_r(matrix.values)}});
 }
 
 Rcpp::IntegerVector indices_to_r(const std::vector<int>& indices) {
   Rcpp::IntegerVector shifted(indices.begin(), indices.end());
   for (int& index : shifted) ++index;
   return shifted;
+}
+
+Rcpp::List list_of(std::initializer_list<Field> fields) {
+  Rcpp::List list(ggm::count_of(fields));
+  Rcpp::CharacterVector names(ggm::count_of(fields));
+  R_xlen_t next = 0;
+  for (const Field& field : fields) {
+    list[next] = field.value;
+    names[next++] = field.name;
+  }
+  list.names() = names;
+  return list;
 }
 
 }  // namespace glue

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <Rcpp/Lightest>
+#include <initializer_list>
 #include <vector>
 
 #include "core/graph/graph.h"
@@ -23,6 +24,7 @@ Eigen::Map<ggm::Matrix> writable(Rcpp::NumericMatrix& matrix);
 // For the core to fill.
 Rcpp::NumericMatrix unset_square(int size);
 
+ggm::Vector vector_from(const Rcpp::NumericVector& values);
 std::vector<int> indices_from(const Rcpp::IntegerVector& indices);
 std::vector<ggm::Edge> edges_from(const Rcpp::IntegerMatrix& edges);
 // From a ggm_graph.
@@ -41,5 +43,16 @@ Rcpp::NumericVector to_r(const ggm::Vector& vector);
 Rcpp::IntegerMatrix to_r(const std::vector<ggm::Edge>& edges);
 Rcpp::List to_r(const ggm::SparseSymmetric& matrix);
 Rcpp::IntegerVector indices_to_r(const std::vector<int>& indices);
+
+struct Field {
+  template <typename Value>
+  Field(const char* label, const Value& content) : name(label), value(Rcpp::wrap(content)) {}
+
+  const char* name;
+  Rcpp::RObject value;
+};
+
+// A named list. Rcpp::List::create() would be compiled anew for each set of types.
+Rcpp::List list_of(std::initializer_list<Field> fields);
 
 }  // namespace glue

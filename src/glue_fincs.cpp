@@ -34,8 +34,8 @@ Rcpp::List top_to_r(const ggm::GraphStore& store, int most, const std::vector<in
     scores[k] = graph.score;
     probabilities[k] = store.probability(graph);
   }
-  return Rcpp::List::create(Rcpp::Named("changes") = changes, Rcpp::Named("log_posterior") = scores,
-                            Rcpp::Named("probability") = probabilities);
+  return glue::list_of(
+      {{"changes", changes}, {"log_posterior", scores}, {"probability", probabilities}});
 }
 
 Rcpp::List trace_to_r(const std::vector<std::vector<ggm::TracePoint>>& traces) {
@@ -51,8 +51,8 @@ Rcpp::List trace_to_r(const std::vector<std::vector<ggm::TracePoint>>& traces) {
       best.push_back(point.best);
     }
   }
-  return Rcpp::List::create(Rcpp::Named("chain") = chains, Rcpp::Named("iteration") = iterations,
-                            Rcpp::Named("log_posterior") = scores, Rcpp::Named("best") = best);
+  return glue::list_of(
+      {{"chain", chains}, {"iteration", iterations}, {"log_posterior", scores}, {"best", best}});
 }
 
 // On the edges of the stored graphs, with node k moved to places[k].
@@ -93,13 +93,12 @@ Rcpp::List cpp_fincs(const Rcpp::NumericMatrix& correlation, double n,
   const std::vector<int> places = glue::indices_from(order);
   const auto inclusion = [&](ggm::Edge edge) { return store.inclusion(edge); };
   const auto mean = [&](ggm::Edge edge) { return entry_at(result.mean_precision, edge); };
-  return Rcpp::List::create(
-      Rcpp::Named("edges") = glue::to_r(ggm::renumbered(store.reference(), places)),
-      Rcpp::Named("top") = top_to_r(store, settings["top"], places),
-      Rcpp::Named("stored") = ggm::count_of(store.graphs()),
-      Rcpp::Named("inclusion") =
-          entries_to_r(store, ggm::Vector::Zero(correlation.ncol()), inclusion, places),
-      Rcpp::Named("average") = entries_to_r(store, result.mean_precision.diagonal, mean, places),
-      Rcpp::Named("trace") = trace_to_r(result.traces),
-      Rcpp::Named("agreements") = result.agreements);
+  return glue::list_of(
+      {{"edges", glue::to_r(ggm::renumbered(store.reference(), places))},
+       {"top", top_to_r(store, settings["top"], places)},
+       {"stored", ggm::count_of(store.graphs())},
+       {"inclusion", entries_to_r(store, ggm::Vector::Zero(correlation.ncol()), inclusion, places)},
+       {"average", entries_to_r(store, result.mean_precision.diagonal, mean, places)},
+       {"trace", trace_to_r(result.traces)},
+       {"agreements", result.agreements}});
 }

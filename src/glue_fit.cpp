@@ -8,10 +8,10 @@ Rcpp::List fit_to_r(const ggm::GraphFit& fit) {
   const char* status = "converged";
   if (fit.status == ggm::FitStatus::kNoFit) status = "no_fit";
   if (fit.status == ggm::FitStatus::kNotConverged) status = "not_converged";
-  return Rcpp::List::create(Rcpp::Named("status") = status,
-                            Rcpp::Named("precision") = glue::to_r(fit.precision),
-                            Rcpp::Named("log_det") = fit.log_det,
-                            Rcpp::Named("failed_nodes") = glue::indices_to_r(fit.failed_nodes));
+  return glue::list_of({{"status", status},
+                        {"precision", glue::to_r(fit.precision)},
+                        {"log_det", fit.log_det},
+                        {"failed_nodes", glue::indices_to_r(fit.failed_nodes)}});
 }
 
 }  // namespace

@@ -22,14 +22,14 @@ Rcpp::List named_sets(const ggm::NodeSets& sets, const Rcpp::CharacterVector& no
 Rcpp::List named_tree(const ggm::JunctionTree& tree, const Rcpp::CharacterVector& nodes) {
   Rcpp::IntegerVector parents = glue::indices_to_r(tree.parents);
   std::replace(parents.begin(), parents.end(), ggm::kNoParent + 1, NA_INTEGER);
-  return Rcpp::List::create(Rcpp::Named("cliques") = named_sets(tree.cliques, nodes),
-                            Rcpp::Named("separators") = named_sets(tree.separators, nodes),
-                            Rcpp::Named("parents") = parents);
+  return glue::list_of({{"cliques", named_sets(tree.cliques, nodes)},
+                        {"separators", named_sets(tree.separators, nodes)},
+                        {"parents", parents}});
 }
 
 // Past the limit on size, R gets the count alone and words the refusal.
 Rcpp::List counted_edges(double count, const std::vector<ggm::Edge>& edges) {
-  return Rcpp::List::create(Rcpp::Named("count") = count, Rcpp::Named("edges") = glue::to_r(edges));
+  return glue::list_of({{"count", count}, {"edges", glue::to_r(edges)}});
 }
 
 }  // namespace
@@ -83,8 +83,7 @@ Rcpp::List cpp_chordal_sandwich(const Rcpp::List& constraints, int size,
                                 const Rcpp::List& runtime) {
   const ggm::ChordalSandwich sandwich =
       ggm::chordal_sandwich(glue::constraints_from(constraints, size), glue::runtime_from(runtime));
-  return Rcpp::List::create(
-      Rcpp::Named("edges") = glue::to_r(sandwich.edges),
-      Rcpp::Named("failed_nodes") = glue::indices_to_r(sandwich.failed_nodes),
-      Rcpp::Named("proven") = sandwich.status != ggm::SandwichStatus::kUndecided);
+  return glue::list_of({{"edges", glue::to_r(sandwich.edges)},
+                        {"failed_nodes", glue::indices_to_r(sandwich.failed_nodes)},
+                        {"proven", sandwich.status != ggm::SandwichStatus::kUndecided}});
 }

@@ -1,71 +1,54 @@
+#include <array>
+
 #include "core/data/correlation.h"
-#include "core/linalg/sparse_cholesky.h"
-#include "core/model/edge_uncertainty.h"
-#include "core/model/information.h"
-#include "core/model/pooled_correlation.h"
+#include "core/search/joint_screening.h"
 #include "core/search/joint_search.h"
-#include "glue_convert.h"
+#include "glue_model.h"
 
 namespace {
 
-ggm::Vector vector_from(const Rcpp::NumericVector& values) { return glue::view(values); }
+// In the order of ggm::JointStatus.
+constexpr std::array<const char*, 4> kJointStatusNames{"converged", "abandoned", "no_fit",
+                                                       "not_converged"};
 
-// From new_design().
-ggm::Design design_from(const Rcpp::List& design, double size) {
-  std::vector<int> variables = glue::indices_from(design["variables"]);
-  ggm::Graph unreported(ggm::count_of(variables), glue::edges_from(design["unreported"]));
-  return {std::move(variables), std::move(unreported), Rcpp::as<bool>(design["free_scale"]), size};
-}
-
-// From joint_model().
-std::vector<ggm::Panel> panels_from(const Rcpp::List& model) {
-  const Rcpp::List inputs = model["panels"];
-  const Rcpp::NumericVector sizes = model["sizes"];
-  std::vector<ggm::Panel> panels;
-  panels.reserve(inputs.size());
-  for (int k = 0; k < inputs.size(); ++k) {
-    const auto panel = Rcpp::as<Rcpp::List>(inputs[k]);
-    const Rcpp::NumericMatrix root = panel["root"];
-    panels.push_back({design_from(panel["design"], sizes[k]), glue::view(root),
-                      vector_from(panel["sd"]), Rcpp::as<double>(panel["log_det"])});
+// A model's blocks, ready to be fitted.
+class LoadedModel {
+ public:
+  LoadedModel(const Rcpp::List& model, const Rcpp::List& runtime)
+      : runtime_(glue::runtime_from(runtime)),
+        blocks_(glue::blocks_from(model)),
+        problem_{Rf_length(model["variables"]), profiles_, runtime_} {
+    profiles_.reserve(blocks_.size());
+    for (const ggm::Block& block : blocks_) profiles_.emplace_back(block, runtime_);
   }
-  return panels;
-}
 
-// Gives `solve` the model's problem, and returns its fit, or NULL if there is none.
-template <typename Solve>
-Rcpp::RObject solve_joint(const Rcpp::List& model, const Rcpp::List& runtime, const Solve& solve) {
-  const ggm::Runtime run = glue::runtime_from(runtime);
-  const std::vector<ggm::Panel> panels = panels_from(model);
-  std::vector<ggm::PanelProfile> profiles;
-  profiles.reserve(panels.size());
-  for (const ggm::Panel& panel : panels) profiles.emplace_back(panel, run);
-  const ggm::JointFit fit = solve(ggm::JointProblem{Rf_length(model["variables"]), profiles, run});
-  if (fit.status != ggm::JointStatus::kConverged) return R_NilValue;
-  Rcpp::NumericVector misfits(ggm::count_of(profiles));
-  Rcpp::List sample_sd(ggm::count_of(profiles));
-  for (int k = 0; k < ggm::count_of(profiles); ++k) {
-    misfits[k] = profiles[k].misfit();
-    sample_sd[k] = glue::to_r(profiles[k].sd());
+  [[nodiscard]] const ggm::JointProblem& problem() const { return problem_; }
+
+  [[nodiscard]] Rcpp::List to_r(const ggm::JointFit& fit) const {
+    const char* status = kJointStatusNames.at(static_cast<std::size_t>(fit.status));
+    if (fit.status != ggm::JointStatus::kConverged) {
+      return glue::list_of(
+          {{"status", status}, {"failed_nodes", glue::indices_to_r(fit.failed_nodes)}});
+    }
+    ggm::Vector misfits(ggm::count_of(profiles_));
+    Rcpp::List sample_sd(ggm::count_of(profiles_));
+    for (int k = 0; k < ggm::count_of(profiles_); ++k) {
+      misfits[k] = profiles_[k].misfit();
+      sample_sd[k] = glue::to_r(profiles_[k].sd());
+    }
+    return glue::list_of({{"status", status},
+                          {"precision", glue::to_r(fit.precision)},
+                          {"variances", glue::to_r(fit.likelihood->variances())},
+                          {"misfits", glue::to_r(misfits)},
+                          {"sample_sd", sample_sd}});
   }
-  return Rcpp::List::create(Rcpp::Named("precision") = glue::to_r(fit.precision),
-                            Rcpp::Named("variances") = glue::to_r(fit.likelihood->variances()),
-                            Rcpp::Named("misfits") = misfits, Rcpp::Named("sample_sd") = sample_sd);
-}
 
-// Gives `compute` a fitted model, from its precision matrix and the designs behind it.
-template <typename Compute>
-auto with_fitted_model(const Rcpp::List& matrix, const Rcpp::List& inputs,
-                       const Rcpp::NumericVector& sizes, const ggm::Runtime& run,
-                       const Compute& compute) {
-  const ggm::SparseSymmetric precision = glue::sparse_from(matrix);
-  ggm::SparseCholesky cholesky = glue::factor_of(precision, run);
-  std::vector<ggm::Design> designs;
-  designs.reserve(inputs.size());
-  for (int k = 0; k < inputs.size(); ++k)
-    designs.push_back(design_from(Rcpp::as<Rcpp::List>(inputs[k]), sizes[k]));
-  return glue::to_r(compute(ggm::FittedModel{precision, cholesky.inverse(run), designs}));
-}
+ private:
+  ggm::Runtime runtime_;
+  std::vector<ggm::Block> blocks_;
+  std::vector<ggm::BlockProfile> profiles_;
+  ggm::JointProblem problem_;
+};
 
 }  // namespace
 
@@ -73,8 +56,7 @@ auto with_fitted_model(const Rcpp::List& matrix, const Rcpp::List& inputs,
 Rcpp::List cpp_correlation_root(const Rcpp::NumericMatrix& correlation, const Rcpp::List& runtime) {
   const ggm::CorrelationRoot root =
       ggm::correlation_root(glue::view(correlation), glue::runtime_from(runtime));
-  return Rcpp::List::create(Rcpp::Named("rows") = glue::to_r(root.rows),
-                            Rcpp::Named("log_det") = root.log_det);
+  return glue::list_of({{"rows", glue::to_r(root.rows)}, {"log_det", root.log_det}});
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -84,50 +66,40 @@ Rcpp::NumericMatrix cpp_standardized_columns(const Rcpp::NumericMatrix& data,
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::RObject cpp_fit_joint(const Rcpp::List& model, const Rcpp::List& start,
+Rcpp::List cpp_fit_joint(const Rcpp::List& model, const Rcpp::IntegerMatrix& edges,
+                         const Rcpp::List& runtime) {
+  const LoadedModel loaded(model, runtime);
+  return loaded.to_r(ggm::fit_joint(loaded.problem(), glue::edges_from(edges)));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_evaluate_joint(const Rcpp::List& model, const Rcpp::List& precision,
+                              const Rcpp::List& runtime) {
+  const LoadedModel loaded(model, runtime);
+  return loaded.to_r(ggm::evaluate_joint(loaded.problem(), glue::sparse_from(precision)));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_search_joint(const Rcpp::List& model, const Rcpp::List& start,
+                            const Rcpp::List& candidates, bool thorough,
                             const Rcpp::List& runtime) {
-  return solve_joint(model, runtime, [&](const ggm::JointProblem& problem) {
-    return ggm::fit_joint(problem, glue::sparse_from(start));
-  });
+  const LoadedModel loaded(model, runtime);
+  const auto search = thorough ? ggm::search_joint : ggm::climb_joint;
+  return loaded.to_r(search(
+      loaded.problem(), glue::sparse_from(start),
+      {glue::edges_from(candidates["edges"]), glue::vector_from(candidates["penalties"]),
+       glue::vector_from(candidates["sizes"]), glue::vector_from(candidates["degree_limits"])}));
 }
 
+// `precision` is positive definite.
 // [[Rcpp::export(rng = false)]]
-Rcpp::RObject cpp_search_joint(const Rcpp::List& model, const Rcpp::List& start,
-                               const Rcpp::List& candidates, bool sketch,
-                               const Rcpp::List& runtime) {
-  const auto search = sketch ? ggm::sketch_joint : ggm::search_joint;
-  return solve_joint(model, runtime, [&](const ggm::JointProblem& problem) {
-    return search(problem, glue::sparse_from(start),
-                  {glue::edges_from(candidates["edges"]), vector_from(candidates["penalties"]),
-                   vector_from(candidates["sizes"]), vector_from(candidates["degree_limits"])});
-  });
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_pool_correlations(const Rcpp::List& model, const Rcpp::List& runtime) {
-  const int count = Rf_length(model["variables"]);
-  Rcpp::NumericMatrix pooled = glue::unset_square(count);
-  const double size = ggm::pool_correlations(panels_from(model), glue::writable(pooled),
-                                             glue::runtime_from(runtime));
-  return Rcpp::List::create(Rcpp::Named("correlation") = pooled, Rcpp::Named("size") = size);
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector cpp_edge_variances(const Rcpp::List& precision, const Rcpp::List& designs,
-                                       const Rcpp::NumericVector& sizes,
-                                       const Rcpp::List& runtime) {
-  const ggm::Runtime run = glue::runtime_from(runtime);
-  return with_fitted_model(precision, designs, sizes, run, [&](const ggm::FittedModel& model) {
-    return ggm::edge_uncertainty(model, {}, ggm::kDenseParameterLimit, run).correlation_variances;
-  });
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_edge_covariance(const Rcpp::List& precision, const Rcpp::List& designs,
-                                        const Rcpp::NumericVector& sizes,
-                                        const Rcpp::List& runtime) {
-  const ggm::Runtime run = glue::runtime_from(runtime);
-  return with_fitted_model(precision, designs, sizes, run, [&](const ggm::FittedModel& model) {
-    return ggm::correlation_covariance(model, run);
-  });
+Rcpp::List cpp_screen_pairs(const Rcpp::List& model, const Rcpp::List& precision,
+                            const Rcpp::IntegerMatrix& excluded, int count,
+                            const Rcpp::List& runtime) {
+  const LoadedModel loaded(model, runtime);
+  const ggm::JointFit fit = ggm::evaluate_joint(loaded.problem(), glue::sparse_from(precision));
+  const ggm::ScreenedPairs found =
+      ggm::screen_pairs(loaded.problem(), fit, glue::edges_from(excluded), count);
+  return glue::list_of(
+      {{"pairs", glue::to_r(found.pairs)}, {"statistics", glue::to_r(found.statistics)}});
 }

@@ -25,10 +25,10 @@ Rcpp::List cpp_run_lasso_kernels(const Rcpp::NumericMatrix& gram, const Rcpp::Nu
   gaps.resize(kernel.find_gaps(5.0, bound.data(), x.begin(), y.begin(), x.size(), gaps.data()));
   ggm::Vector moved = glue::view(y);
   const double largest = kernel.move_towards(1.5, x.begin(), moved.data(), x.size());
-  return Rcpp::List::create(Rcpp::Named("coefficients") = glue::to_r(coefficients),
-                            Rcpp::Named("gaps") = glue::indices_to_r(gaps),
-                            Rcpp::Named("moved") = glue::to_r(moved),
-                            Rcpp::Named("largest") = largest);
+  return glue::list_of({{"coefficients", glue::to_r(coefficients)},
+                        {"gaps", glue::indices_to_r(gaps)},
+                        {"moved", glue::to_r(moved)},
+                        {"largest", largest}});
 }
 
 // Runs the dense kernels of one set on a matrix of at least 8 rows and 22 columns.
@@ -47,8 +47,8 @@ Rcpp::List cpp_run_kernels(const Rcpp::NumericMatrix& input, int set) {
       a.data(), x.rightCols(ggm::kTileColumns).data(), 1, length, length, ggm::kTileColumns};
   ggm::Matrix tile = ggm::Matrix::Ones(ggm::kTileRows, ggm::kTileColumns);
   kernel.add_tile_product(2.0, &factors, tile.data(), ggm::kTileRows);
-  return Rcpp::List::create(Rcpp::Named("dot") = kernel.dot(x.data(), x.col(1).data(), length),
-                            Rcpp::Named("add_scaled") = glue::to_r(scaled),
-                            Rcpp::Named("add_columns") = glue::to_r(combined),
-                            Rcpp::Named("add_tile_product") = glue::to_r(tile));
+  return glue::list_of({{"dot", kernel.dot(x.data(), x.col(1).data(), length)},
+                        {"add_scaled", glue::to_r(scaled)},
+                        {"add_columns", glue::to_r(combined)},
+                        {"add_tile_product", glue::to_r(tile)}});
 }

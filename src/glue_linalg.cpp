@@ -14,9 +14,9 @@ Rcpp::List cpp_moments(const Rcpp::NumericMatrix& data, bool with_correlation,
     ggm::correlate(standardized.columns, glue::writable(matrix), run);
     correlation = matrix;
   }
-  return Rcpp::List::create(Rcpp::Named("mean") = glue::to_r(standardized.mean),
-                            Rcpp::Named("sd") = glue::to_r(standardized.sd),
-                            Rcpp::Named("correlation") = correlation);
+  return glue::list_of({{"mean", glue::to_r(standardized.mean)},
+                        {"sd", glue::to_r(standardized.sd)},
+                        {"correlation", correlation}});
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -12,11 +12,13 @@ Rcpp::List cpp_gap_moments(const Rcpp::NumericMatrix& data, int fewest_rows,
   Rcpp::NumericMatrix correlation = glue::unset_square(data.ncol());
   const ggm::GapEstimate estimate = ggm::estimate_with_gaps(
       glue::view(data), fewest_rows, glue::writable(correlation), glue::runtime_from(runtime));
-  return Rcpp::List::create(
-      Rcpp::Named("mean") = glue::to_r(estimate.mean), Rcpp::Named("sd") = glue::to_r(estimate.sd),
-      Rcpp::Named("correlation") = correlation, Rcpp::Named("n") = estimate.effective_size,
-      Rcpp::Named("method") = kMethodNames.at(static_cast<std::size_t>(estimate.method)),
-      Rcpp::Named("converged") = estimate.converged);
+  return glue::list_of({{"mean", glue::to_r(estimate.mean)},
+                        {"sd", glue::to_r(estimate.sd)},
+                        {"correlation", correlation},
+                        {"n", estimate.effective.size},
+                        {"shares", glue::to_r(estimate.effective.shares)},
+                        {"method", kMethodNames.at(static_cast<std::size_t>(estimate.method))},
+                        {"converged", estimate.converged}});
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -36,6 +38,14 @@ Rcpp::IntegerMatrix cpp_rare_pairs(const Rcpp::NumericMatrix& data, int fewest_r
                                    const Rcpp::List& runtime) {
   const ggm::Presence presence(glue::view(data));
   return glue::to_r(presence.pairs_with_fewer(fewest_rows, glue::runtime_from(runtime)));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_common_size(const Rcpp::NumericMatrix& sizes) {
+  const auto cells = glue::view(sizes);
+  const ggm::CommonSize common = ggm::common_size(
+      sizes.ncol(), [&](ggm::Edge pair) { return cells(pair.to, pair.from); }, ggm::Runtime());
+  return glue::list_of({{"n", common.size}, {"shares", glue::to_r(common.shares)}});
 }
 
 // The lowest and highest value of each column, as two rows. An empty column has Inf and -Inf.

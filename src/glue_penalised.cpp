@@ -35,19 +35,20 @@ ggm::PenaltyWeights weights_from(const Rcpp::List& penalty) {
 
 Rcpp::List fit_to_r(const ggm::GlassoFit& fit) {
   const Rcpp::List precision = glue::to_r(fit.precision);
-  return Rcpp::List::create(Rcpp::Named("precision") = precision,
-                            Rcpp::Named("edges") = precision["edges"],
-                            Rcpp::Named("parameters") = ggm::count_of(fit.precision.edges),
-                            Rcpp::Named("loss") = fit.certificate.trace - fit.certificate.log_det,
-                            Rcpp::Named("residual") = fit.certificate.residual,
-                            Rcpp::Named("exists") = fit.status != ggm::PathStatus::kNoSolution);
+  return glue::list_of({{"precision", precision},
+                        {"edges", precision["edges"]},
+                        {"parameters", ggm::count_of(fit.precision.edges)},
+                        {"loss", fit.certificate.trace - fit.certificate.log_det},
+                        {"residual", fit.certificate.residual},
+                        {"exists", fit.status != ggm::PathStatus::kNoSolution}});
 }
 
 Rcpp::List fit_to_r(const ggm::NeighbourhoodFit& fit) {
-  return Rcpp::List::create(Rcpp::Named("edges") = glue::to_r(fit.edges),
-                            Rcpp::Named("parameters") = fit.coefficient_count,
-                            Rcpp::Named("loss") = fit.log_variance,
-                            Rcpp::Named("residual") = fit.residual, Rcpp::Named("exists") = true);
+  return glue::list_of({{"edges", glue::to_r(fit.edges)},
+                        {"parameters", fit.coefficient_count},
+                        {"loss", fit.log_variance},
+                        {"residual", fit.residual},
+                        {"exists", true}});
 }
 
 // Keeps each fit in `fits`, until the function `is_last`, if given, says TRUE of one.
@@ -70,12 +71,12 @@ double cpp_largest_lambda(const Rcpp::NumericMatrix& correlation, const Rcpp::Li
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_glasso_path(const Rcpp::NumericMatrix& correlation, const Rcpp::List& penalty,
-                           const std::vector<double>& lambdas, double tolerance, bool rough,
+                           const std::vector<double>& lambdas, double tolerance,
                            const Rcpp::RObject& is_last, const Rcpp::List& runtime) {
   const ggm::Runtime run = glue::runtime_from(runtime);
   Rcpp::List fits;
-  ggm::follow_glasso_path(glue::view(correlation), weights_from(penalty), lambdas,
-                          {tolerance, rough}, run, collect_into(fits, is_last));
+  ggm::follow_glasso_path(glue::view(correlation), weights_from(penalty), lambdas, {tolerance}, run,
+                          collect_into(fits, is_last));
   return fits;
 }
 
@@ -94,7 +95,7 @@ Rcpp::List cpp_glasso_rows(const Rcpp::NumericMatrix& data, const Rcpp::List& pe
     fit =
         fit_to_r(ggm::glasso_by_components(columns, components, weights, lambda, {tolerance}, run));
   }
-  return Rcpp::List::create(Rcpp::Named("fit") = fit, Rcpp::Named("largest") = largest);
+  return glue::list_of({{"fit", fit}, {"largest", largest}});
 }
 
 // [[Rcpp::export(rng = false)]]

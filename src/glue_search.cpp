@@ -80,11 +80,12 @@ Rcpp::List cpp_stepwise(const Rcpp::List& problem, const Rcpp::IntegerMatrix& st
     added.push_back(step.added);
     differences.push_back(step.deviance_difference);
   }
-  return Rcpp::List::create(Rcpp::Named("edges") = named.to_r(result.edges),
-                            Rcpp::Named("moved") = glue::to_r(moved), Rcpp::Named("added") = added,
-                            Rcpp::Named("differences") = differences,
-                            Rcpp::Named("from_largest") = result.from_largest,
-                            Rcpp::Named("stopped_early") = result.stopped_early);
+  return glue::list_of({{"edges", named.to_r(result.edges)},
+                        {"moved", glue::to_r(moved)},
+                        {"added", added},
+                        {"differences", differences},
+                        {"from_largest", result.from_largest},
+                        {"stopped_early", result.stopped_early}});
 }
 
 // NULL when the search runs out of its budget.
@@ -129,7 +130,7 @@ Rcpp::RObject cpp_edwards_havranek(const Rcpp::List& problem,
     edges[k] = named.to_r((*accepted)[k].edges);
     deviances[k] = (*accepted)[k].deviance;
   }
-  return Rcpp::List::create(Rcpp::Named("edges") = edges, Rcpp::Named("deviances") = deviances);
+  return glue::list_of({{"edges", edges}, {"deviances", deviances}});
 }
 
 // [[Rcpp::export(rng = false)]]

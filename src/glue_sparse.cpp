@@ -10,8 +10,7 @@ Rcpp::RObject cpp_sparse_inverse(const Rcpp::List& matrix, const Rcpp::List& run
   ggm::SparseCholesky cholesky(ggm::count_of(entries.diagonal), entries.edges);
   if (!cholesky.factor(entries.diagonal, entries.values, run)) return R_NilValue;
   cholesky.inverse_on_pattern(entries.diagonal, entries.values, run);
-  return Rcpp::List::create(Rcpp::Named("log_det") = cholesky.log_det(),
-                            Rcpp::Named("inverse") = glue::to_r(entries));
+  return glue::list_of({{"log_det", cholesky.log_det()}, {"inverse", glue::to_r(entries)}});
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -27,17 +27,17 @@ Rcpp::List cpp_read_matrix(const Rcpp::NumericMatrix& matrix, double least_varia
   const auto cells = glue::writable(correlation);
   const ggm::ReportedMatrix read = ggm::read_reported(glue::view(matrix), measured, cells, run);
   if (read.fault != ggm::MatrixFault::kNone) {
-    return Rcpp::List::create(
-        Rcpp::Named("fault") = kFaultNames.at(static_cast<std::size_t>(read.fault)),
-        Rcpp::Named("cell") = glue::indices_to_r({read.cell.from, read.cell.to}));
+    return glue::list_of({{"fault", kFaultNames.at(static_cast<std::size_t>(read.fault))},
+                          {"cell", glue::indices_to_r({read.cell.from, read.cell.to})}});
   }
   if (!read.unreported.empty()) ggm::complete_correlation(cells, read.unreported, run);
   const bool regular = ggm::is_regular(cells, least_variance, run);
-  return Rcpp::List::create(
-      Rcpp::Named("measured") = glue::indices_to_r(measured),
-      Rcpp::Named("sd") = glue::to_r(read.sd), Rcpp::Named("correlation") = correlation,
-      Rcpp::Named("unreported") = glue::to_r(read.unreported), Rcpp::Named("regular") = regular,
-      Rcpp::Named("semidefinite") = regular || ggm::is_semidefinite(cells, run));
+  return glue::list_of({{"measured", glue::indices_to_r(measured)},
+                        {"sd", glue::to_r(read.sd)},
+                        {"correlation", correlation},
+                        {"unreported", glue::to_r(read.unreported)},
+                        {"regular", regular},
+                        {"semidefinite", regular || ggm::is_semidefinite(cells, run)}});
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -8,11 +8,17 @@ source_files <- function(folder, pattern) {
   sort(list.files(file.path("src", folder), pattern), method = "radix")
 }
 
-# Parsing Eigen and Rcpp is most of a file's cost, so each folder is compiled as one unit.
+# Most of a file's cost is the templates of Eigen and Rcpp, so files are compiled together: in few
+# enough units to share that work, and in enough to keep a parallel make busy.
+unit_folders <- list(
+  one_matrix = c("runtime", "linalg", "graph", "optim", "data", "single", "penalised"),
+  selection = c("model", "search", "bayes", "simulate")
+)
+
 compilation_units <- function() {
-  folders <- file.path("core", list.dirs("src/core", full.names = FALSE, recursive = FALSE))
-  core <- lapply(folders, function(folder) file.path(folder, source_files(folder, "\\.cpp$")))
-  units <- c(stats::setNames(core, basename(folders)), list(glue = source_files("", "^glue_.*p$")))
+  in_folder <- function(folder) file.path(folder, source_files(folder, "\\.cpp$"))
+  units <- lapply(unit_folders, function(names) unlist(lapply(file.path("core", names), in_folder)))
+  units$glue <- c(source_files("", "^glue_.*\\.cpp$"), "RcppExports.cpp")
   stats::setNames(units, paste0("units/", names(units)))
 }
 
@@ -27,7 +33,7 @@ write_units <- function(units) {
 
 # Eigen's own vector types make GCC warn thousands of times, and the hot loops are our kernels.
 write_makevars <- function(units) {
-  objects <- paste0("  ", c("RcppExports", names(units)), ".o", collapse = " \\\n")
+  objects <- paste0("  ", names(units), ".o", collapse = " \\\n")
   writeLines(c(
     paste("#", generated_notice),
     "CXX_STD = CXX17",

@@ -63,7 +63,7 @@ homogeneity_designs <- list(
   "6 studies of 30, 14 of 20 variables" = list(p = 20, width = 14, n = rep(30, 6)),
   "4 studies of 25 to 2,000, 8 of 10 variables" = list(p = 10, width = 8, n = c(25, 50, 300, 2000)),
   "20 studies of 50, 3 of 5 variables" = list(p = 5, width = 3, n = rep(50, 20)),
-  "6 studies of 15, p = 20 (Cochran's Q)" = list(p = 20, width = 20, n = rep(15, 6))
+  "6 studies of 15, p = 20" = list(p = 20, width = 20, n = rep(15, 6))
 )
 rejections <- vapply(homogeneity_designs, function(design) {
   mean(replicate(runs, do.call(homogeneity_run, design)))

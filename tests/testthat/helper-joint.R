@@ -45,3 +45,12 @@ lavaan_pooled <- function(studies, ...) {
     sample.cov = matrices, sample.nobs = vapply(studies, `[[`, 0, "n", USE.NAMES = FALSE), ...
   )
 }
+
+# Chain data in which the partial correlation of `pair` varies between studies with deviation `sd`.
+varying_studies <- function(count, n, pair, sd) {
+  precision <- cov2cor(solve(chain_covariance(5, 0.3)))
+  lapply(sd * qnorm(ppoints(count)), function(shift) {
+    precision[rbind(pair, rev(pair))] <- precision[rbind(pair)] - shift
+    normal_rows(n, solve(precision))
+  })
+}

@@ -123,6 +123,11 @@ test_that("wide studies with peculiar correlations are shrunk, and then predict 
   }, 0)
   expect_lt(losses[1], losses[2])
   expect_output(print(fits[[1]]), "shrunk")
+
+  errors <- lapply(fits, function(fit) edge_table(fit)$std_error)
+  shrunk_by <- unname(coef(fits[[2]]) - coef(fits[[1]]))
+  expect_equal(errors[[1]]^2, errors[[2]]^2 + shrunk_by^2, tolerance = 0.02)
+  expect_equal(confint(fits[[1]]), confint(fits[[2]]), tolerance = 0.02)
 })
 
 test_that("the imaginary study acts as one whose correlations are the identity matrix", {
@@ -130,13 +135,13 @@ test_that("the imaginary study acts as one whose correlations are the identity m
   studies <- as_studies(list(a = chain_rows(40, 12)[, 1:9], b = chain_rows(50, 12)[, 4:12]))
   model <- joint_model(studies, "fixed", "study")
   edges <- setdiff_edges(simulate_graph(12, "random")$edges, studies_unobserved(studies), 12)
-  fit_with <- function(panel) {
-    model[c("panels", "sizes")] <- list(c(model$panels, list(panel)), c(model$sizes, 25))
+  fit_with <- function(block) {
+    model[c("blocks", "weights")] <- list(c(model$blocks, list(block)), c(model$weights, 25))
     fit_joint(model, edges)$precision
   }
-  panel <- uncorrelated_panel(independence_start(model, edges))
-  expect_lt(nrow(panel$root), 12)
-  expect_equal(fit_with(panel), fit_with(replace(panel, "root", list(diag(12)))), tolerance = 1e-7)
+  block <- uncorrelated_block(list(diagonal = rep(1, 12), edges = edges))
+  expect_lt(nrow(block$root), 12)
+  expect_equal(fit_with(block), fit_with(replace(block, "root", list(diag(12)))), tolerance = 1e-7)
 })
 
 ovarian_cohorts <- function() {

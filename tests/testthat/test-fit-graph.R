@@ -147,3 +147,34 @@ test_that("a graph that the data can't support is refused", {
   expect_error(fit_graph(small, list(paste0("x", 1:12))), class = "ggmcombine_error_no_fit")
   expect_identical(nrow(edge_table(fit_graph(small, simulate_graph(12, "chain")))), 11L)
 })
+
+test_that("one study gives the same fit alone and in a list, however nearly collinear", {
+  set.seed(8)
+  rows <- chain_rows(60, 4)
+  graph <- ~ x1:x2:sum + x2:x3 + x3:x4 + x4:x1
+  for (noise in c(1, 1e-2, 1e-4)) {
+    x <- cbind(rows, sum = rows[, 1] + rows[, 2] + noise * rnorm(60))
+    expect_equal(coef(fit_graph(list(x), graph)), coef(fit_graph(x, graph)), tolerance = 1e-7)
+  }
+  x[, "sum"] <- rows[, 1] + rows[, 2]
+  for (input in list(x, list(x))) expect_fault(fit_graph(input, graph), "no_fit", "sum")
+})
+
+test_that("a fit that did not converge is not said to have no maximum", {
+  model <- joint_model(as_studies(chain_studies()), "fixed", "study")
+  error <- expect_error(
+    check_joint_fit(model, list(status = "not_converged"), "Use fewer edges."),
+    class = "ggmcombine_error_not_converged"
+  )
+  expect_false(inherits(error, "ggmcombine_error_no_fit"))
+  expect_fault(abort_no_fit(model$studies$a, "x1", "not_converged"), "not_converged", "x1")
+})
+
+test_that("a common scale refuses correlations among covariances, and the remedy works", {
+  set.seed(9)
+  studies <- list(raw = 10 * chain_rows(), published = study(cov = cor(chain_rows()), n = 200))
+  expect_fault(fit_graph(studies, ~ x1:x2, scale = "common"), "mixed_scales", "published")
+  expect_equal(unname(coef(fit_graph(studies, ~ x1:x2, scale = "study"))), 0.5, tolerance = 0.2)
+  studies$raw <- scale(studies$raw)
+  expect_equal(unname(coef(fit_graph(studies, ~ x1:x2, scale = "common"))), 0.5, tolerance = 0.2)
+})

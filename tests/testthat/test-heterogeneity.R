@@ -1,15 +1,21 @@
-test_that("the statistic and tau of published collections are the known ones", {
-  cooke <- heterogeneity(suppressMessages(combine_studies(cooke16, indefinite = "drop")))
-  expect_equal(round(cooke$statistic, 2), 3373.03)
-  expect_identical(cooke$df, 252)
-  # The known values take the degrees of freedom for the mean, which is under 1% too low.
-  expect_equal(cooke$tau, 0.0545, tolerance = 0.01)
-  expect_equal(sum(cooke$share), 1)
+test_that("with one pair, the test and tau are those of metafor", {
+  skip_if_not_installed("metafor")
+  set.seed(6)
+  n <- c(30, 45, 80, 120, 200, 350, 900)
+  r <- tanh(rnorm(7, 0.3, sqrt(0.02 + 1 / n)))
+  ours <- heterogeneity(fit_graph(as_studies(data.frame(study = 1:7, var1 = "a", var2 = "b", r, n)), NULL))
+  theirs <- metafor::rma(atanh(r), trigamma(n / 2 - 1) / 2, control = list(threshold = 1e-10))
+  expect_equal(c(ours$statistic, ours$df, ours$p_value), c(theirs$QE, 6, theirs$QEp), tolerance = 1e-5)
+  expect_equal(ours$tau, theirs$tau2, tolerance = 1e-3)
+  expect_equal(ours$studies$weight, 1 / (1 / n + ours$tau))
+})
 
-  digman <- heterogeneity(combine_studies(real_long_table("digman97")))
-  expect_equal(round(digman$statistic, 3), 1505.676)
-  expect_identical(digman$df, 130)
-  expect_equal(digman$tau, 0.0374, tolerance = 0.01)
+test_that("published collections have the known degrees of freedom and likelihood ratio", {
+  digman <- real_long_table("digman97")
+  fit <- fit_graph(digman, complete_graph(digman), "fixed")
+  expect_equal(round(deviance(fit), 3), 1505.676)
+  expect_identical(heterogeneity(fit)$df, 130)
+  expect_equal(sum(heterogeneity(fit)$share), 1)
 })
 
 test_that("the p-value is calibrated with few rows for each variable", {
@@ -32,7 +38,7 @@ test_that("variables that one study alone measured do not enter the test", {
   )
 })
 
-test_that("studies with too few rows get Cochran's Q", {
+test_that("the statistic is Cochran's Q, with few rows too", {
   set.seed(3)
   sizes <- c(8, 10, 40)
   frames <- chain_studies(rep(list(1:12), 3), n = sizes)
@@ -40,7 +46,8 @@ test_that("studies with too few rows get Cochran's Q", {
   weights <- 2 / trigamma((sizes - 2) / 2)
   expected <- sum((z - drop(z %*% weights) / sum(weights))^2 %*% weights)
   test <- heterogeneity(fit_graph(frames, NULL))
-  expect_equal(test$statistic, expected)
+  # The cells are held in single precision.
+  expect_equal(test$statistic, expected, tolerance = 1e-6)
   expect_equal(test$df, 132)
 })
 
@@ -58,4 +65,24 @@ test_that("there is no test without a shared pair", {
     test <- heterogeneity(combine_studies(chain_studies(sets)))
     expect_identical(c(test$df, test$p_value, test$tau), c(0, NA, 0))
   }
+})
+
+test_that("the edges' table recovers the one edge that varies, and the print names it", {
+  set.seed(7)
+  fit <- combine_studies(varying_studies(40, 1000, c(2, 3), 0.12))
+  edges <- heterogeneity(fit)$edges
+  varying <- edges$from == "x2" & edges$to == "x3"
+  expect_equal(edges$sd[varying], 0.12, tolerance = 0.2)
+  expect_gt(edges$i2[varying], 0.9)
+  expect_lt(max(edges$sd[!varying]), 0.04)
+  expect_equal(with(edges[varying, ], prediction_upper - prediction_lower), 4 * 0.12, tolerance = 0.2)
+  expect_output(print(fit), "Vary most: +x2 -- x3")
+  expect_output(print(heterogeneity(fit)), sprintf("SD %s .* tau = ", signif(sqrt(fit$heterogeneity$tau), 2)))
+})
+
+test_that("an edge that one study alone measured has no variation to report", {
+  set.seed(8)
+  edges <- heterogeneity(fit_graph(chain_studies(), ~ x2:x3 + x5:x6))$edges
+  expect_identical(edges$studies, 2:1)
+  expect_identical(is.na(edges$sd), c(FALSE, TRUE))
 })

@@ -104,15 +104,6 @@ test_that("screening rows in strips gives the fit of the whole matrix", {
   expect_equal(fit_of(unstored)$precision, fit_of(whole)$precision, tolerance = 1e-7)
 })
 
-test_that("candidates come from an indefinite matrix only where there is a solution", {
-  indefinite <- matrix(c(1, 0.9, 0.9, 0.9, 1, -0.9, 0.9, -0.9, 1), 3)
-  # A positive definite matrix lies within lambda of it only for lambda above 0.4.
-  expect_null(glasso_candidates(indefinite, 0.35))
-  expect_identical(glasso_candidates(indefinite, 0.5), all_edges(3))
-  expect_identical(glasso_candidates(indefinite, 0.1, matrix(2:3, 1)), all_edges(3)[1:2, ])
-  expect_identical(glasso_candidates(diag(3), 0.1), no_edges)
-})
-
 test_that("large sparse graphs agree with the glasso package, under any penalties", {
   skip_if_not_installed("glasso")
   set.seed(12)

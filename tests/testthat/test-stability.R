@@ -11,7 +11,7 @@ test_that("the bootstrap from matrices alone spreads as the standard errors say"
 test_that("the bootstrap repeats the selection, for every kind of fit, and a seed fixes it", {
   set.seed(2)
   rows <- chain_rows(300, 5)
-  frames <- chain_studies(n = 1000)
+  frames <- chain_studies(list(1:5, 1:4, 2:6), n = 1000)
   fits <- list(
     select_stepwise(rows, forbid = ~ x1:x2), combine_studies(frames, forbid = ~ x1:x2),
     combine_studies(frames, "compose", forbid = ~ x1:x2),
@@ -42,7 +42,31 @@ test_that("leave_one_out() equals refits by hand, and names the study that an ed
 
 test_that("failed repeats are counted and reported", {
   set.seed(5)
-  fit <- fit_graph(chain_rows(7, 4), ~ x1:x2:x3:x4)
-  expect_warning(table <- bootstrap_edges(fit, 20), class = "ggmcombine_warning_failed_repeats")
+  frames <- chain_studies(list(1:3, 1:3))
+  fickle <- function(x) if (x$correlation[1, 2] > 0.6) abort_ggm("no_fit", "No.") else ~ x1:x2
+  fit <- combine_studies(frames, select = fickle)
+  expect_warning(table <- bootstrap_edges(fit, 40), class = "ggmcombine_warning_failed_repeats")
   expect_identical(attr(table, "failed"), sum(is.na(attr(table, "estimates")[1, ])))
+})
+
+test_that("resamples of widely scattered studies centre on the estimate, with its variance", {
+  set.seed(6)
+  frames <- simulate_studies(chain_covariance(3, 0.7), rep(list(1:3), 30), 300, tau = 0.12)
+  for (studies in list(as_studies(frames), as_studies(lapply(frames, cor), n = rep(300, 30)))) {
+    fit <- fit_graph(studies, ~ x1:x2 + x2:x3)
+    estimates <- attr(bootstrap_edges(fit, 200), "estimates")
+    errors <- edge_table(fit)$std_error
+    expect_lt(max(abs(rowMeans(estimates) - coef(fit)) / errors), 0.25)
+    expect_equal(unname(apply(estimates, 1, sd)), errors, tolerance = 0.15)
+  }
+})
+
+test_that("the bootstrap works with barely more rows than variables", {
+  set.seed(7)
+  rows <- chain_rows(9, 7)
+  fits <- list(
+    select_stepwise(rows), fit_graph(rows, list(colnames(rows))),
+    combine_studies(list(rows, chain_rows(9, 7)), "compose")
+  )
+  for (fit in fits) expect_identical(attr(bootstrap_edges(fit, 20), "failed"), 0L)
 })

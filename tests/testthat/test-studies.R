@@ -59,14 +59,14 @@ test_that("an indefinite study is refused, dropped or repaired", {
   expect_fault(as_studies(cooke16$data[3], n = 178, indefinite = "drop"), "empty", name)
 })
 
-test_that("a long table tells samples apart, and reports a varying n", {
+test_that("a long table tells samples apart, and keeps the n of each pair", {
   long <- long_table(valid_cooke$data[3:4], c(100, 200))
   expect_length(as_studies(transform(long, study_id = study, study = "one paper")), 2)
   expect_fault(as_studies(transform(long, study = "one paper")), "duplicate_pair", "one paper")
   expect_fault(as_studies(transform(long, var1 = replace(var1, 2, "sn"))), "names", "row 2")
   long$n[1:5] <- 50
-  expect_message(studies <- as_studies(long), "harmonic mean")
-  expect_equal(studies[[1]]$n, 67)
+  sizes <- summary(as_studies(long)[1])$pair_sizes
+  expect_equal(sizes[as.matrix(long[1:10, c("var1", "var2")])], long$n[1:10])
 })
 
 test_that("different names can be mapped to one variable", {
@@ -163,4 +163,35 @@ test_that("the ovarian cohorts go in with their gaps", {
   studies <- quietly(as_studies(ovarian_cohorts()))
   expect_equal(sum(summary(studies)$studies$rows), 490)
   expect_length(studies_variables(studies), 359)
+})
+
+test_that("clusters come from a vector, a column or an element of a metaSEM list", {
+  clusters <- function(...) unname(study_clusters(quietly(as_studies(...))))
+  expected <- list(c(1L, 3L), 2L, 4L)
+  matrices <- valid_cooke$data[1:4]
+  paper <- c("A", "B", "A ", NA)
+  expect_identical(clusters(matrices, rep(99, 4), cluster = paper), expected)
+  expect_identical(clusters(matrices, rep(99, 4), cluster = rev(setNames(paper, names(matrices)))), expected)
+  expect_identical(clusters(list(data = matrices, n = rep(99, 4), lab = paper), cluster = "lab"), expected)
+  long <- long_table(matrices, rep(99, 4))
+  long$paper <- paper[match(long$study, names(matrices))]
+  expect_identical(clusters(long, cluster = "paper"), expected)
+  rows <- data.frame(swiss[1:40, 1:3], sample = rep(1:4, each = 10), paper = rep(paper, each = 10))
+  expect_identical(clusters(rows, by = "sample", cluster = "paper"), expected)
+  expect_identical(clusters(as_studies(long, cluster = "paper")[-2]), list(1:2, 3L))
+
+  expect_fault(as_studies(matrices, rep(99, 4), cluster = 1:3), "argument", "cluster")
+  expect_fault(as_studies(long, cluster = "lab"), "unknown_variable", "lab")
+  expect_fault(as_studies(transform(long, paper = replace(paper, 1, "C")), cluster = "paper"), "cluster", "C")
+})
+
+test_that("assigning to an element of split studies takes effect", {
+  set.seed(9)
+  parts <- split_study(chain_rows(), list(a = 1:4, b = 3:6))
+  other <- study(chain_rows(50, correlation = -0.5)[, 3:6])
+  expected <- coef(fit_graph(list(a = parts$a, b = other), ~ x5:x6))
+  assigned <- list(`[[<-`(parts, "b", other), `$<-`(parts, "b", other), `[<-`(parts, 2, list(other)))
+  for (changed in assigned) expect_equal(coef(fit_graph(changed, ~ x5:x6)), expected)
+  parts$b$correlation[3, 4] <- parts$b$correlation[4, 3] <- 0.1
+  expect_equal(unname(coef(suppressWarnings(fit_graph(parts, ~ x5:x6)))), 0.1)
 })

@@ -92,3 +92,25 @@ test_that("gaps hide no fault", {
   expect_fault(require_inverse(copied, "This"), "collinear", c("x2", "copy"))
   expect_fault(study_complete_data(quietly(study(gapped)), "This"), "needs_complete_rows", "x1")
 })
+
+test_that("a variable with few values costs the others no edge, and draws no false one", {
+  set.seed(8)
+  selectors <- list(
+    select_glasso, function(x) select_stepwise(x, criterion = "ebic"),
+    function(x) combine_studies(list(x), ebic_gamma = 0.5)
+  )
+  errors <- replicate(5, {
+    rows <- chain_rows(300, 10, 0.35)
+    rows[-(1:20), 10] <- NA
+    x <- quietly(study(rows))
+    expect_gt(x$n, 100)
+    vapply(selectors, function(select) {
+      fit <- select(x)
+      expect_identical(fit$studies[[1]], x)
+      found <- adjacency_matrix(fit)
+      c(sum(found[cbind(1:8, 2:9)]), sum(found[abs(row(found) - col(found)) > 1]) / 2)
+    }, numeric(2))
+  })
+  expect_gt(min(rowMeans(errors[1, , ])), 7.5)
+  expect_lt(max(rowMeans(errors[2, , ])), 1)
+})

@@ -32,6 +32,6 @@ test_that("resamples of a matrix are Wishart and keep its gaps", {
   gapped <- resample_study(study(cov = without_cells(s, 1, 3), n = 21))
   expect_identical(gapped$unobserved, cbind(1L, 3L))
   expect_equal(solve(gapped$correlation)[1, 3], 0)
-  small <- resample_study(study(cov = cor(chain_rows(10, 30)), n = 10), size = 5)
-  expect_equal(c(small$rows, qr(small$correlation)$rank), c(5, 4))
+  small <- resample_study(study(cov = cor(chain_rows(10, 30)), n = 10))
+  expect_equal(c(small$rows, qr(small$correlation)$rank), c(10, 9))
 })

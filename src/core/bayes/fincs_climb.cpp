@@ -9,12 +9,12 @@ namespace ggm {
 namespace {
 
 // Gains below this may be rounding, and following them could go round in a circle.
-constexpr double kLeastGain = 1e-6;
+constexpr double kLeastClimbGain = 1e-6;
 // A queued move that has lost more of its gain than this goes back in the queue.
 constexpr double kStaleGain = 1;
 constexpr int kMostPasses = 100;
 
-struct Candidate {
+struct QueuedMove {
   // Coarse, so that the two ends of an edge tie whatever the rounding.
   float priority;
   int node;
@@ -22,7 +22,7 @@ struct Candidate {
   EdgeToggle move;
   std::uint64_t key;  // Of the graph that was surveyed.
 
-  friend bool operator<(const Candidate& a, const Candidate& b) {
+  friend bool operator<(const QueuedMove& a, const QueuedMove& b) {
     return std::tie(a.priority, a.node) < std::tie(b.priority, b.node);
   }
 };
@@ -49,23 +49,23 @@ void Climber::climb_near_changes() {
 
 // Each move raises the score, so none is repeated and the loop ends.
 bool Climber::climb_from(const std::vector<int>& nodes, double noise) {
-  std::priority_queue<Candidate> queue;
+  std::priority_queue<QueuedMove> queue;
   int surveyed = 0;
   const auto survey = [&](int node) {
     if (++surveyed % 8 == 0) runtime_.check_interrupt();
     const EdgeToggle move = walk_.survey(node);
     ++surveys_[node];
-    if (move.gain <= kLeastGain) return;
+    if (move.gain <= kLeastClimbGain) return;
     const auto priority = static_cast<float>(move.gain * (1 - noise * random_.uniform()));
     queue.push({priority, node, surveys_[node], move, walk_.position().key});
   };
   for (const int node : nodes) survey(node);
   bool moved = false;
   while (!queue.empty()) {
-    const Candidate next = queue.top();
+    const QueuedMove next = queue.top();
     queue.pop();
     if (next.survey != surveys_[next.node]) continue;
-    if (walk_.step(next.move.edge, std::max(kLeastGain, next.move.gain - kStaleGain))) {
+    if (walk_.step(next.move.edge, std::max(kLeastClimbGain, next.move.gain - kStaleGain))) {
       moved = true;
       survey(next.move.edge.from);
       survey(next.move.edge.to);

@@ -49,8 +49,8 @@ double mean_joint_rows(const Matrix& data) {
 }
 
 // With the variables as the vectors, the covariance to learn is between rows, and so is small.
-GapEstimate estimate_from_similar_rows(const Standardized& scaled, MatrixRef correlation,
-                                       const Runtime& runtime) {
+GapEstimate estimate_from_similar_rows(const Standardized& scaled, Index fewest_rows,
+                                       MatrixRef correlation, const Runtime& runtime) {
   GapModel model(scaled.columns);
   EmOptions options;
   options.prior_weight = kPriorVariablesPerRow * static_cast<double>(scaled.columns.rows());
@@ -60,26 +60,27 @@ GapEstimate estimate_from_similar_rows(const Standardized& scaled, MatrixRef cor
   correlate(standardize(model.filled(), runtime).columns, correlation, runtime);
   correlation *= 1 - kDefiniteShrinkage;
   correlation.diagonal().setOnes();
+  const Presence presence(scaled.columns);
+  const auto pair_size = [&](Edge pair) {
+    const Index rows = presence.joint_rows(pair);
+    return rows < fewest_rows ? 0.0 : static_cast<double>(rows);
+  };
   return {GapMethod::kSimilarRows, status == EmStatus::kConverged, scaled.mean, scaled.sd,
-          mean_joint_rows(scaled.columns)};
+          common_size(static_cast<int>(correlation.cols()), pair_size, runtime)};
 }
 
-// A row informs about an edge in proportion to the precision that it retains at both ends. False
-// edges come from the pairs of highest variance, so variances are averaged by root mean square.
-double informative_rows(const GapModel& model, const EmFit& fit, const Presence& presence,
-                        Index fewest_rows, const Runtime& runtime) {
+// A row informs about an edge in proportion to the precision that it retains at both ends.
+CommonSize informative_rows(const GapModel& model, const EmFit& fit, const Presence& presence,
+                            Index fewest_rows, const Runtime& runtime) {
   const Matrix retained = model.retained_precision(fit.precision, runtime);
   const Matrix information = product(as_is(retained), transposed(retained), runtime);
-  double pairs = 0;
-  double squares = 0;
-  for (int to = 1; to < retained.rows() - 1; ++to) {
-    for (int from = 0; from < to; ++from) {
-      if (presence.joint_rows({from, to}) < fewest_rows) continue;
-      pairs += 1;
-      squares += std::pow(std::max(information(from, to), 1.0), -2);
-    }
-  }
-  return pairs > 0 ? std::sqrt(pairs / squares) : static_cast<double>(presence.joint_rows({0, 0}));
+  const auto pair_size = [&](Edge pair) {
+    return presence.joint_rows(pair) < fewest_rows ? 0
+                                                   : std::max(information(pair.to, pair.from), 1.0);
+  };
+  CommonSize common = common_size(static_cast<int>(retained.rows()) - 1, pair_size, runtime);
+  if (common.size == 0) common.size = static_cast<double>(presence.joint_rows({0, 0}));
+  return common;
 }
 
 // Complete data pay one row for each variable that is conditioned on. Maximum likelihood with gaps
@@ -91,7 +92,7 @@ double residual_rows(double informative, double rows, double size) {
 struct RowFit {
   GapMethod method;
   EmFit em;
-  double effective_size;
+  CommonSize effective;
 };
 
 // Maximum likelihood where it exists, and otherwise the ridge fit.
@@ -116,10 +117,11 @@ RowFit fit_rows(const Matrix& data, Index fewest_rows, const Runtime& runtime) {
     EmOptions options;
     options.smallest_variance = bounded ? kSingularPivot / 100 : kRunawayVariance;
     EmFit fit = fit_by_em(model, options, runtime);
-    const double informative = informative_rows(model, fit, presence, fewest_rows, runtime);
-    if (bounded || (fit.status != EmStatus::kSingular && is_ample(informative))) {
-      const double matched = residual_rows(informative, rows, size) * rows / (rows - size);
-      return {GapMethod::kLikelihood, std::move(fit), std::max(matched, complete)};
+    CommonSize common = informative_rows(model, fit, presence, fewest_rows, runtime);
+    if (bounded || (fit.status != EmStatus::kSingular && is_ample(common.size))) {
+      const double matched = residual_rows(common.size, rows, size) * rows / (rows - size);
+      common.size = std::max(matched, complete);
+      return {GapMethod::kLikelihood, std::move(fit), std::move(common)};
     }
   }
   EmOptions ridge;
@@ -134,7 +136,8 @@ GapEstimate estimate_with_gaps(const ConstMatrixRef& data, Index fewest_rows, Ma
                                const Runtime& runtime) {
   const Standardized scaled = standardize_present(data);
   const Index size = data.cols();
-  if (data.rows() <= size) return estimate_from_similar_rows(scaled, correlation, runtime);
+  if (data.rows() <= size)
+    return estimate_from_similar_rows(scaled, fewest_rows, correlation, runtime);
 
   const RowFit fit = fit_rows(scaled.columns, fewest_rows, runtime);
   const Vector mean = fit.em.moments.col(size).head(size);
@@ -143,7 +146,7 @@ GapEstimate estimate_with_gaps(const ConstMatrixRef& data, Index fewest_rows, Ma
   const auto rows = static_cast<double>(data.rows());
   return {fit.method, fit.em.status != EmStatus::kOutOfCycles,
           scaled.mean + mean.cwiseProduct(scaled.sd),
-          sd.cwiseProduct(scaled.sd) * std::sqrt(rows / (rows - 1)), fit.effective_size};
+          sd.cwiseProduct(scaled.sd) * std::sqrt(rows / (rows - 1)), fit.effective};
 }
 
 }  // namespace ggm

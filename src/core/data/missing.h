@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "core/data/pair_sizes.h"
 #include "core/linalg/types.h"
 #include "core/runtime/runtime.h"
 
@@ -20,7 +21,7 @@ struct GapEstimate {
   Vector mean;
   Vector sd;  // With divisor n - 1.
   // The number of complete rows that would estimate partial correlations as well.
-  double effective_size = 0;
+  CommonSize effective;
 };
 
 // Fills `correlation`. Each column must have values that vary. Pairs with fewer than `fewest_rows`

@@ -2,9 +2,11 @@
 // tr(S K) - log det K that is Newton's step on a complete graph, and near it on any other.
 #pragma once
 
+#include <cmath>
 #include <vector>
 
 #include "core/linalg/types.h"
+#include "core/runtime/runtime.h"
 
 namespace ggm {
 
@@ -13,7 +15,7 @@ class Sandwich {
   Sandwich(int size, const std::vector<Edge>& edges);
 
   // Both vectors hold the diagonal and then one entry for each edge.
-  void apply(const Vector& precision, Vector& gradient) const;
+  void apply(const Vector& precision, Vector& gradient, const Runtime& runtime) const;
 
   // What that costs, in operations of a dense product.
   [[nodiscard]] double flops() const;
@@ -24,7 +26,11 @@ class Sandwich {
     int parameter;
   };
 
+  [[nodiscard]] double dense_flops() const { return 2e4 + 4 * std::pow(count_of(columns_), 3); }
+  void apply_dense(const Vector& precision, Vector& gradient, const Runtime& runtime) const;
+
   std::vector<std::vector<Entry>> columns_;
+  double sparse_flops_ = 0;
 };
 
 }  // namespace ggm

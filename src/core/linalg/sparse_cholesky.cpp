@@ -118,25 +118,28 @@ void SparseCholesky::inverse_on_pattern(VectorRef diagonal, VectorRef values,
   for (Index k = 0; k < values.size(); ++k) values[k] = inverse_[edge_slots_[k]];
 }
 
+// As L D L' with a unit L, so that each column is scaled once.
 void SparseCholesky::solve_panel(MatrixRef rows, const Runtime& runtime) {
   const auto add_scaled = kernels().add_scaled;
   const Index height = rows.rows();
-  Matrix ordered = gather_columns(rows, order());
+  const auto at = [&](int position) { return rows.col(pattern_.order[position]).data(); };
   for (int column = 0; column < head_size(); ++column) {
-    ordered.col(column) *= 1.0 / factor_[pattern_.starts[column]];
+    const double reciprocal = 1 / factor_[pattern_.starts[column]];
     for (Index a = pattern_.starts[column] + 1; a < pattern_.starts[column + 1]; ++a) {
-      add_scaled(-factor_[a], &ordered(0, column), &ordered(0, pattern_.rows[a]), height);
+      add_scaled(-factor_[a] * reciprocal, at(column), at(pattern_.rows[a]), height);
     }
   }
-  ordered.rightCols(tail_size()) =
-      product(as_is(ordered.rightCols(tail_size())), as_is(tail_of(inverse_)), runtime);
+  const std::vector<int> tail(pattern_.order.begin() + head_size(), pattern_.order.end());
+  const Matrix solved =
+      product(as_is(gather_columns(rows, tail)), as_is(tail_of(inverse_)), runtime);
+  for (int k = 0; k < count_of(tail); ++k) rows.col(tail[k]) = solved.col(k);
   for (int column = head_size() - 1; column >= 0; --column) {
+    const double reciprocal = 1 / factor_[pattern_.starts[column]];
+    rows.col(pattern_.order[column]) *= reciprocal * reciprocal;
     for (Index a = pattern_.starts[column] + 1; a < pattern_.starts[column + 1]; ++a) {
-      add_scaled(-factor_[a], &ordered(0, pattern_.rows[a]), &ordered(0, column), height);
+      add_scaled(-factor_[a] * reciprocal, at(pattern_.rows[a]), at(column), height);
     }
-    ordered.col(column) *= 1.0 / factor_[pattern_.starts[column]];
   }
-  for (int k = 0; k < count_of(pattern_.order); ++k) rows.col(pattern_.order[k]) = ordered.col(k);
 }
 
 void SparseCholesky::solve_rows(MatrixRef rows, const Runtime& runtime) {

@@ -75,6 +75,14 @@ inline Matrix gather(const ConstMatrixRef& matrix, const std::vector<int>& rows,
   return block;
 }
 
+// matrix[nodes, nodes] += factor * block.
+inline void add_among(double factor, const Matrix& block, const std::vector<int>& nodes,
+                      Matrix& matrix) {
+  for (int j = 0; j < count_of(nodes); ++j) {
+    for (int i = 0; i < count_of(nodes); ++i) matrix(nodes[i], nodes[j]) += factor * block(i, j);
+  }
+}
+
 // matrix[, columns].
 inline Matrix gather_columns(const ConstMatrixRef& matrix, const std::vector<int>& columns) {
   Matrix block = large_matrix(matrix.rows(), count_of(columns));

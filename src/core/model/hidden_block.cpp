@@ -1,48 +1,90 @@
 #include "core/model/hidden_block.h"
 
-#include <algorithm>
-
 #include "core/linalg/kernels.h"
 
 namespace ggm {
 
-HiddenBlock::HiddenBlock(const Design& design, int size, const std::vector<Edge>& edges)
-    : design_(&design),
-      position_(size, 0),
-      cholesky_(size - count_of(design.variables), find_inner_edges(edges)) {}
+HiddenBlock::HiddenBlock(const BlockProfile& profile, int size, const std::vector<Edge>& edges)
+    : profile_(&profile),
+      nodes_(profile.design().unmeasured(size)),
+      places_(size),
+      cholesky_(count_of(nodes_), find_inner_edges(edges)) {}
 
 bool HiddenBlock::factor(const SparseSymmetric& precision, const Runtime& runtime) {
   return cholesky_.factor(gather(precision.diagonal, nodes_, {0}).col(0),
                           gather(precision.values, inner_edges_, {0}).col(0), runtime);
 }
 
-Matrix HiddenBlock::complete(const Matrix& rows, const SparseSymmetric& precision,
-                             const Runtime& runtime) {
-  const Index height = rows.rows();
-  Matrix whole(height, precision.diagonal.size());
-  for (int k = 0; k < rows.cols(); ++k) whole.col(design_->variables[k]) = rows.col(k);
-  Matrix means = Matrix::Zero(height, count_of(nodes_));
-  for (int k = 0; k < count_of(precision.edges); ++k) {
+Matrix HiddenBlock::conditional_means(const Matrix& rows, const Vector& sd,
+                                      const SparseSymmetric& precision, const Runtime& runtime) {
+  Matrix means = Matrix::Zero(rows.rows(), count_of(nodes_));
+  for (const int k : crossing_edges_) {
     const auto [from, to] = precision.edges[k];
-    if (is_hidden(from) == is_hidden(to)) continue;
-    kernels().add_scaled(-precision.values[k], &whole(0, is_hidden(from) ? to : from),
-                         &means(0, std::max(position_[from], position_[to])), height);
+    const int seen = places_[is_hidden(from) ? to : from];
+    kernels().add_scaled(-precision.values[k] * sd[seen], &rows(0, seen),
+                         &means(0, hidden_place(is_hidden(from) ? from : to)), rows.rows());
   }
   cholesky_.solve_rows(means, runtime);
-  for (int k = 0; k < count_of(nodes_); ++k) whole.col(nodes_[k]) = means.col(k);
-  return whole;
+  return means;
 }
 
 Matrix HiddenBlock::marginal_precision(const SparseSymmetric& precision, const Runtime& runtime) {
-  const int width = count_of(design_->variables);
-  const Matrix whole = complete(Matrix::Identity(width, width), precision, runtime);
-  Matrix times_precision = whole * precision.diagonal.asDiagonal();
+  const std::vector<int>& variables = profile_->design().variables;
+  const int width = count_of(variables);
+  const Matrix means =
+      conditional_means(Matrix::Identity(width, width), Vector::Ones(width), precision, runtime);
+  Matrix marginal = gather(precision.diagonal, variables, {0}).asDiagonal();
   for (int k = 0; k < count_of(precision.edges); ++k) {
     const auto [from, to] = precision.edges[k];
-    times_precision.col(from) += precision.values[k] * whole.col(to);
-    times_precision.col(to) += precision.values[k] * whole.col(from);
+    if (is_hidden(from) != is_hidden(to)) {
+      kernels().add_scaled(precision.values[k],
+                           &means(0, hidden_place(is_hidden(from) ? from : to)),
+                           &marginal(0, places_[is_hidden(from) ? to : from]), width);
+    } else if (!is_hidden(from)) {
+      marginal(places_[from], places_[to]) += precision.values[k];
+      marginal(places_[to], places_[from]) += precision.values[k];
+    }
   }
-  return gather_columns(times_precision, design_->variables);
+  return marginal;
+}
+
+// Products within V are computed once, unless the block has parameters of its own.
+const Vector& HiddenBlock::complete(const SparseSymmetric& precision, const Runtime& runtime) {
+  means_ = conditional_means(profile_->root(), profile_->sd(), precision, runtime);
+  const int size = count_of(places_);
+  const bool all = products_.size() == 0 || profile_->design().has_own_parameters();
+  products_.resize(size + count_of(precision.edges));
+  for (int node = 0; node < size; ++node) {
+    if (all || is_hidden(node)) products_[node] = product_of(node, node);
+  }
+  for (int k = 0; k < count_of(precision.edges); ++k) {
+    const auto [from, to] = precision.edges[k];
+    if (all || is_hidden(from) || is_hidden(to)) products_[size + k] = product_of(from, to);
+  }
+  return products_;
+}
+
+double HiddenBlock::product_of(int a, int b) const {
+  double scale = 1;
+  const auto column = [&](int node) {
+    if (is_hidden(node)) return &means_(0, hidden_place(node));
+    scale *= profile_->sd()[places_[node]];
+    return &profile_->root()(0, places_[node]);
+  };
+  const double product = kernels().dot(column(a), column(b), means_.rows());
+  return scale * product;
+}
+
+Matrix HiddenBlock::completed_rows() const {
+  Matrix whole(means_.rows(), count_of(places_));
+  for (int node = 0; node < count_of(places_); ++node) {
+    if (is_hidden(node)) {
+      whole.col(node) = means_.col(hidden_place(node));
+    } else {
+      whole.col(node) = profile_->sd()[places_[node]] * profile_->root().col(places_[node]);
+    }
+  }
+  return whole;
 }
 
 void HiddenBlock::add_covariance(Vector& moments, const Runtime& runtime) {
@@ -50,32 +92,36 @@ void HiddenBlock::add_covariance(Vector& moments, const Runtime& runtime) {
   Vector values(count_of(inner_edges_));
   cholesky_.inverse_on_pattern(diagonal, values, runtime);
   for (int k = 0; k < diagonal.size(); ++k) moments[nodes_[k]] += diagonal[k];
-  for (int k = 0; k < values.size(); ++k) {
-    moments[count_of(position_) + inner_edges_[k]] += values[k];
-  }
+  for (int k = 0; k < values.size(); ++k) moments[count_of(places_) + inner_edges_[k]] += values[k];
 }
 
-void HiddenBlock::add_covariance(const std::vector<Edge>& pairs, Vector& moments,
-                                 const Runtime& runtime) {
+void HiddenBlock::add_covariance(double factor, Matrix& moments, const Runtime& runtime) {
+  add_among(factor, cholesky_.inverse(runtime), nodes_, moments);
+}
+
+Vector HiddenBlock::expected_products(const std::vector<Edge>& pairs, const Runtime& runtime) {
   const Matrix covariance = cholesky_.inverse(runtime);
+  Vector products(count_of(pairs));
   for (int k = 0; k < count_of(pairs); ++k) {
     const auto [from, to] = pairs[k];
-    if (is_hidden(from) && is_hidden(to)) moments[k] += covariance(position_[from], position_[to]);
+    products[k] = product_of(from, to);
+    if (is_hidden(from) && is_hidden(to))
+      products[k] += covariance(hidden_place(from), hidden_place(to));
   }
+  return products;
 }
 
 std::vector<Edge> HiddenBlock::find_inner_edges(const std::vector<Edge>& edges) {
-  for (const int node : design_->variables) position_[node] = -1;
-  for (int node = 0; node < count_of(position_); ++node) {
-    if (!is_hidden(node)) continue;
-    position_[node] = count_of(nodes_);
-    nodes_.push_back(node);
-  }
+  const std::vector<int>& variables = profile_->design().variables;
+  for (int k = 0; k < count_of(variables); ++k) places_[variables[k]] = k;
+  for (int k = 0; k < count_of(nodes_); ++k) places_[nodes_[k]] = -1 - k;
   std::vector<Edge> inner;
   for (int k = 0; k < count_of(edges); ++k) {
-    if (!is_hidden(edges[k].from) || !is_hidden(edges[k].to)) continue;
+    const auto [from, to] = edges[k];
+    if (is_hidden(from) != is_hidden(to)) crossing_edges_.push_back(k);
+    if (!is_hidden(from) || !is_hidden(to)) continue;
     inner_edges_.push_back(k);
-    inner.push_back({position_[edges[k].from], position_[edges[k].to]});
+    inner.push_back({hidden_place(from), hidden_place(to)});
   }
   return inner;
 }

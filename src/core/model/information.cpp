@@ -4,19 +4,20 @@
 #include <tuple>
 
 #include "core/linalg/cholesky.h"
-#include "core/linalg/product.h"
+#include "core/linalg/sorted.h"
+#include "core/model/design_information.h"
 #include "core/single/curvature.h"
 
 namespace ggm {
 namespace {
 
-// Studies of one design act as one larger study.
+// Blocks of one design act as one larger block.
 std::vector<Design> merge_alike(const std::vector<Design>& designs) {
   std::map<std::tuple<std::vector<int>, std::vector<Edge>, bool>, int> places;
   std::vector<Design> merged;
   for (const Design& design : designs) {
     const auto [place, is_new] = places.try_emplace(
-        {design.variables, design.unreported.edges(), design.free_scale}, count_of(merged));
+        {design.variables, design.unreported, design.free_scale}, count_of(merged));
     if (is_new) {
       merged.push_back(design);
     } else {
@@ -26,93 +27,85 @@ std::vector<Design> merge_alike(const std::vector<Design>& designs) {
   return merged;
 }
 
-// The lower triangle of one individual's information about a study's own parameters: its log
-// scales, then its unreported covariances.
-Matrix nuisance_information(const Matrix& block, const Matrix& precision,
-                            const std::vector<Edge>& cells) {
-  const Index width = block.rows();
-  Matrix information = Matrix::Identity(width + count_of(cells), width + count_of(cells));
-  information.topLeftCorner(width, width) += block.cwiseProduct(precision);
-  for (int k = 0; k < count_of(cells); ++k) {
-    const auto [c, d] = cells[k];
-    information(width + k, c) = information(width + k, d) = precision(c, d);
-    for (int l = 0; l <= k; ++l) {
-      const auto [e, f] = cells[l];
-      information(width + k, width + l) =
-          precision(c, e) * precision(d, f) + precision(c, f) * precision(d, e);
-    }
+void add_products(double size, const Matrix& matrix, const std::vector<Edge>& entries,
+                  Matrix& lower, Vector& own, const Runtime& runtime) {
+  add_entry_products(size, matrix, entries, lower, runtime);
+  for (Index k = 0; k < own.size(); ++k) {
+    const auto [i, j] = entries[lower.cols() + k];
+    own[k] += size * (matrix(i, i) * matrix(j, j) + matrix(i, j) * matrix(i, j));
   }
-  return information;
 }
 
-// The same between entries of K and those parameters, but for its sign and the halving.
-Matrix nuisance_cross(const std::vector<Edge>& entries, const Matrix& columns, const Matrix& slopes,
-                      const std::vector<Edge>& cells) {
-  const Index width = columns.cols();
-  Matrix cross(count_of(entries), width + count_of(cells));
-  const auto fill = [&](Index target, const double* x, const double* y) {
-    for (int r = 0; r < count_of(entries); ++r) {
-      const auto [i, j] = entries[r];
-      cross(r, target) = x[i] * y[j] + x[j] * y[i];
-    }
-  };
-  for (Index a = 0; a < width; ++a) fill(a, &slopes(0, a), &columns(0, a));
-  for (int k = 0; k < count_of(cells); ++k) {
-    fill(width + k, &slopes(0, cells[k].from), &slopes(0, cells[k].to));
+// The same for a matrix that is `part` among the sorted `nodes`, and zero elsewhere.
+void add_products_among(double size, const Matrix& part, const std::vector<int>& nodes,
+                        const std::vector<Edge>& entries, Matrix& lower, Vector& own,
+                        const Runtime& runtime) {
+  std::vector<int> places(entries.size(), -1);
+  for (int k = 0; k < count_of(nodes); ++k) places[nodes[k]] = k;
+  std::vector<int> kept;
+  std::vector<Edge> inner;
+  for (int k = 0; k < count_of(entries); ++k) {
+    const Edge placed{places[entries[k].from], places[entries[k].to]};
+    if (placed.from < 0 || placed.to < 0) continue;
+    kept.push_back(k);
+    inner.push_back(placed);
   }
-  return cross;
+  const int columns = place_of(kept, static_cast<int>(lower.cols()));
+  Matrix sums = Matrix::Zero(count_of(kept), columns);
+  Vector own_sums = Vector::Zero(count_of(kept) - columns);
+  add_products(size, part, inner, sums, own_sums, runtime);
+  for (int j = 0; j < columns; ++j) {
+    for (int i = j; i < count_of(kept); ++i) lower(kept[i], kept[j]) += sums(i, j);
+  }
+  for (Index k = 0; k < own_sums.size(); ++k) own[kept[columns + k] - lower.cols()] += own_sums[k];
 }
 
 }  // namespace
 
-Information::Information(const Matrix& sigma, const std::vector<Design>& designs,
-                         const std::vector<Edge>& edges, const std::vector<Edge>& additions,
-                         const Runtime& runtime)
-    : entries_(parameter_entries(static_cast<int>(sigma.rows()), edges)),
-      own_(Vector::Zero(count_of(additions))) {
-  const int size = static_cast<int>(sigma.rows());
-  const int parameters = size + count_of(edges);
-  entries_.insert(entries_.end(), additions.begin(), additions.end());
-  block_.setZero(count_of(entries_), parameters);
-  for (const Design& design : merge_alike(designs)) {
+// M is Sigma less C, the covariance of the unmeasured variables given the measured. So the sum of
+// products is that of the mean M plus the scatter of C, and a block costs only as much as it lacks.
+bool add_information(const Matrix& sigma, const Matrix& precision,
+                     const std::vector<Design>& designs, const std::vector<Edge>& entries,
+                     Matrix& lower, Vector& own, const Runtime& runtime) {
+  const bool several = designs.size() > 1;
+  Matrix mean = Matrix::Zero(sigma.rows(), sigma.cols());
+  double total = 0;
+  for (const Design& design : designs) {
     runtime.check_interrupt();
-    regular_ = regular_ && add_study(sigma, design, runtime);
+    const std::vector<int> hidden = design.unmeasured(static_cast<int>(sigma.rows()));
+    Matrix conditional = gather(precision, hidden, hidden);
+    if (!invert_in_place(conditional, runtime)) return false;
+    add_among(design.size, conditional, hidden, mean);
+    total += design.size;
+    if (several) add_products_among(design.size, conditional, hidden, entries, lower, own, runtime);
+    if (!design.has_own_parameters()) continue;
+    const DesignInformation part(sigma, design, entries, runtime);
+    if (!part.is_regular()) return false;
+    part.subtract_absorbed(lower, own);
   }
-  fix_arbitrary_scales(designs, size);
-  regular_ = regular_ && factor_in_place(block_.topRows(parameters), runtime);
-}
-
-bool Information::add_study(const Matrix& sigma, const Design& design, const Runtime& runtime) {
-  const std::vector<int>& variables = design.variables;
-  const Matrix block = gather(sigma, variables, variables);
-  Matrix precision = block;
-  if (!invert_in_place(precision, runtime)) return false;
-  const Matrix columns = gather_columns(sigma, variables);
-  const Matrix slopes = product(as_is(columns), as_is(precision), runtime);
-  add_products(product(as_is(slopes), transposed(columns), runtime), design.size, runtime);
-  if (!design.has_own_parameters()) return true;
-
-  const std::vector<Edge> cells = design.unreported.edges();
-  const Index fitted = count_of(cells) + (design.free_scale ? count_of(variables) : 0);
-  Matrix all_own = nuisance_information(block, precision, cells);
-  const MatrixRef nuisance = all_own.bottomRightCorner(fitted, fitted);
-  if (!factor_in_place(nuisance, runtime)) return false;
-  Matrix all_cross = nuisance_cross(entries_, columns, slopes, cells);
-  all_cross.topRows(sigma.rows()) /= 2;
-  const MatrixRef absorbed = all_cross.rightCols(fitted);
-  whiten_rows(nuisance, absorbed, runtime);
-  add_product(-design.size, as_is(absorbed), transposed(absorbed.topRows(block_.cols())), block_,
-              runtime, Part::kLower);
-  own_ -= design.size * absorbed.bottomRows(own_.size()).rowwise().squaredNorm();
+  if (designs.empty()) return true;
+  mean /= total;
+  if (several) add_products(-total, mean, entries, lower, own, runtime);
+  add_products(total, sigma - mean, entries, lower, own, runtime);
   return true;
 }
 
-void Information::add_products(const Matrix& explained, double size, const Runtime& runtime) {
-  add_entry_products(size, explained, entries_, block_, runtime);
-  for (Index k = 0; k < own_.size(); ++k) {
-    const auto [i, j] = entries_[block_.cols() + k];
-    own_[k] += size * (explained(i, i) * explained(j, j) + explained(i, j) * explained(i, j));
-  }
+Information::Information(const Matrix& sigma, const std::vector<Design>& designs,
+                         const std::vector<Edge>& edges, const std::vector<Edge>& additions,
+                         const Runtime& runtime)
+    : own_(Vector::Zero(count_of(additions))) {
+  const int size = static_cast<int>(sigma.rows());
+  std::vector<Edge> entries = parameter_entries(size, edges);
+  const int parameters = count_of(entries);
+  entries.insert(entries.end(), additions.begin(), additions.end());
+  block_.setZero(count_of(entries), parameters);
+  Matrix precision = sigma;
+  regular_ =
+      invert_in_place(precision, runtime) &&
+      add_information(sigma, precision, merge_alike(designs), entries, block_, own_, runtime);
+  if (!regular_) return;
+  fix_arbitrary_scales(designs, size);
+  regular_ = factor_in_place(block_.topRows(parameters), runtime);
 }
 
 void Information::fix_arbitrary_scales(const std::vector<Design>& designs, int size) {

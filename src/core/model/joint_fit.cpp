@@ -2,12 +2,15 @@
 // step of each run is then Fisher scoring, and later ones learn the curvature that misfit adds.
 #include "core/model/joint_fit.h"
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "core/linalg/sandwich.h"
 #include "core/model/information.h"
 #include "core/model/scale_chart.h"
+#include "core/single/single_fit.h"
 
 namespace ggm {
 namespace {
@@ -17,8 +20,6 @@ constexpr double kFirstLift = 0.05;
 constexpr int kMaxRuns = 100;
 constexpr int kStepsOnOneInformation = 12;
 constexpr int kStepsWithoutInformation = 100;
-// A variable this well predicted by the others, 1 / (1 - R^2), marks a fit at the boundary.
-constexpr double kMaxInflation = 1e7;
 constexpr double kInteriorGain = 1e-4;
 // Further from the optimum, the quadratic model is no ground for giving up.
 constexpr double kTrustedGain = 50;
@@ -28,22 +29,23 @@ constexpr double kStalledTolerance = 1e-5;
 // The costs are in multiplications at the speed of a dense product.
 std::unique_ptr<JointLikelihood> cheaper_likelihood(const JointProblem& problem,
                                                     const std::vector<Edge>& edges) {
-  const double size = problem.size;
-  double marginal_cost = 3 * size * size * size;
-  double conditional_cost = 0;
-  for (const PanelProfile& profile : problem.profiles) {
-    const double width = count_of(profile.design().variables);
-    marginal_cost += 3 * width * width * width;
-    conditional_cost += size * (1e4 + 100 * width);
+  const double entries = problem.size + count_of(edges);
+  double sparse_cost = 0;
+  for (const BlockProfile& profile : problem.profiles) {
+    const auto width = static_cast<double>(profile.root().cols());
+    const double rows = static_cast<double>(profile.root().rows()) +
+                        (profile.design().has_own_parameters() ? width : 0);
+    sparse_cost +=
+        500 * entries + 1e4 * (problem.size - width) + kFlopsPerSparseVisit * entries * rows;
   }
-  return marginal_cost < conditional_cost ? marginal_likelihood(problem, edges)
-                                          : conditional_likelihood(problem, edges);
+  return dense_likelihood_flops(problem) < sparse_cost ? dense_likelihood(problem, edges)
+                                                       : sparse_likelihood(problem, edges);
 }
 
 // About how many individuals inform each parameter.
 Vector parameter_sizes(const JointProblem& problem, const std::vector<Edge>& edges) {
   Vector sizes = Vector::Zero(problem.size + count_of(edges));
-  for (const PanelProfile& profile : problem.profiles) {
+  for (const BlockProfile& profile : problem.profiles) {
     for (const int node : profile.design().variables) sizes[node] += profile.design().size;
   }
   for (int k = 0; k < count_of(edges); ++k) {
@@ -71,17 +73,17 @@ class JointObjective : public Objective {
     for (int count = 0; count < kMaxRuns; ++count) {
       Iterate point{chart_.centre_on(last_.x), last_.value, {}};
       point.gradient = chart_.gradient(point.x, last_.gradient);
-      if (!prepare_run()) break;
+      if (!prepare_run()) return JointStatus::kNoFit;
       const int steps = sandwich_ ? kStepsWithoutInformation : kStepsOnOneInformation;
       const MinimizeStatus status = minimize_from(*this, point, steps, problem_.runtime);
       if (verdict_) return *verdict_;
       if (status == MinimizeStatus::kStalled) {
         const bool close = last_gain_ < kStalledTolerance && evaluate(point);
-        return close ? JointStatus::kConverged : JointStatus::kNoFit;
+        return close ? JointStatus::kConverged : JointStatus::kNotConverged;
       }
       if (status == MinimizeStatus::kOutOfIterations && information_fits()) sandwich_.reset();
     }
-    return JointStatus::kNoFit;
+    return JointStatus::kNotConverged;
   }
 
   // The last point evaluated, in K's entries.
@@ -102,7 +104,7 @@ class JointObjective : public Objective {
       step /= 2;
     } else if (sandwich_) {
       step.array() /= root_sizes_.array();
-      sandwich_->apply(last_.x, step);
+      sandwich_->apply(last_.x, step, problem_.runtime);
       step.array() /= root_sizes_.array();
     }
     direction = chart_.step_from(step);
@@ -165,17 +167,76 @@ class JointObjective : public Objective {
   std::optional<JointStatus> verdict_;
 };
 
+Vector entries_of(const SparseSymmetric& precision) {
+  Vector entries(precision.diagonal.size() + precision.values.size());
+  entries.head(precision.diagonal.size()) = precision.diagonal;
+  entries.tail(precision.values.size()) = precision.values;
+  return entries;
+}
+
+bool is_one_matrix(const JointProblem& problem) {
+  return std::all_of(problem.profiles.begin(), problem.profiles.end(), [&](const auto& profile) {
+    const Design& design = profile.design();
+    return count_of(design.variables) == problem.size && !design.has_own_parameters();
+  });
+}
+
+JointFit fit_one_matrix(const JointProblem& problem, const std::vector<Edge>& edges) {
+  Index height = 0;
+  double total = 0;
+  for (const BlockProfile& profile : problem.profiles) {
+    height += profile.root().rows();
+    total += profile.design().size;
+  }
+  Matrix rows(height, problem.size);
+  height = 0;
+  for (const BlockProfile& profile : problem.profiles) {
+    rows.middleRows(height, profile.root().rows()) =
+        std::sqrt(profile.design().size / total) * profile.scaled_root();
+    height += profile.root().rows();
+  }
+  Vector sd(problem.size);
+  for (int j = 0; j < problem.size; ++j) {
+    sd[j] = rows.col(j).norm();
+    rows.col(j) /= sd[j];
+  }
+  GraphFit fit = fit_graph(SampleCorrelations::of_columns(rows), edges, problem.runtime);
+  if (fit.status != FitStatus::kConverged) {
+    JointFit failure;
+    if (fit.status == FitStatus::kNotConverged) failure.status = JointStatus::kNotConverged;
+    failure.failed_nodes = std::move(fit.failed_nodes);
+    return failure;
+  }
+  for (int j = 0; j < problem.size; ++j) fit.precision.diagonal[j] /= sd[j] * sd[j];
+  for (int e = 0; e < count_of(edges); ++e) {
+    fit.precision.values[e] /= sd[edges[e].from] * sd[edges[e].to];
+  }
+  return evaluate_joint(problem, std::move(fit.precision));
+}
+
 }  // namespace
+
+JointFit evaluate_joint(const JointProblem& problem, SparseSymmetric precision) {
+  JointFit fit;
+  fit.likelihood = cheaper_likelihood(problem, precision.edges);
+  Iterate point{entries_of(precision), 0, {}};
+  if (fit.likelihood->evaluate(point)) fit.status = JointStatus::kConverged;
+  fit.precision = std::move(precision);
+  fit.value = point.value;
+  return fit;
+}
+
+JointFit fit_joint(const JointProblem& problem, const std::vector<Edge>& edges) {
+  if (is_one_matrix(problem)) return fit_one_matrix(problem, edges);
+  return fit_joint(problem, {Vector::Ones(problem.size), edges, Vector::Zero(count_of(edges))}, {});
+}
 
 JointFit fit_joint(const JointProblem& problem, const SparseSymmetric& start,
                    const JointFitOptions& options) {
   JointFit fit;
   fit.likelihood = cheaper_likelihood(problem, start.edges);
-  Vector entries(problem.size + start.values.size());
-  entries.head(problem.size) = start.diagonal;
-  entries.tail(start.values.size()) = start.values;
   JointObjective objective(problem, start.edges, *fit.likelihood, options);
-  fit.status = objective.run(entries);
+  fit.status = objective.run(entries_of(start));
   const Iterate& last = objective.last();
   fit.precision = {last.x.head(problem.size), start.edges, last.x.tail(start.values.size())};
   fit.value = last.value;

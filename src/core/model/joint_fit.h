@@ -1,4 +1,4 @@
-// Maximum likelihood for a given graph from several studies.
+// Maximum likelihood for a given graph from weighted blocks.
 #pragma once
 
 #include <memory>
@@ -15,17 +15,25 @@ struct JointFitOptions {
 };
 
 // kNoFit: the likelihood rises towards a singular covariance, or doesn't identify the parameters.
-enum class JointStatus { kConverged, kAbandoned, kNoFit };
+// kNotConverged: the iterations ran out or stalled, with the question of existence open.
+enum class JointStatus { kConverged, kAbandoned, kNoFit, kNotConverged };
 
 struct JointFit {
   JointStatus status = JointStatus::kNoFit;
   SparseSymmetric precision;
   double value = 0;
   std::unique_ptr<JointLikelihood> likelihood;  // Last evaluated at `precision`.
+  std::vector<int> failed_nodes;  // Without a fit, the variables at fault where they are known.
 };
 
 // Fits the graph of `start`, whose diagonal is raised if it is not positive definite.
 JointFit fit_joint(const JointProblem& problem, const SparseSymmetric& start,
-                   const JointFitOptions& options = {});
+                   const JointFitOptions& options);
+
+// The same with no start. Blocks that all measured the same act as one matrix, whose fit is direct.
+JointFit fit_joint(const JointProblem& problem, const std::vector<Edge>& edges);
+
+// The likelihood at a given K, which is kNoFit unless it is positive definite.
+JointFit evaluate_joint(const JointProblem& problem, SparseSymmetric precision);
 
 }  // namespace ggm

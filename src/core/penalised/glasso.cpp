@@ -19,7 +19,7 @@ void follow_glasso_path(const ConstMatrixRef& correlation, const PenaltyWeights&
                         const std::vector<double>& lambdas, const GlassoOptions& options,
                         const Runtime& runtime, const std::function<bool(const GlassoFit&)>& take) {
   const Index size = correlation.cols();
-  const bool paired = !options.rough && size >= kLeastPairedSize && size <= kMostPairedSize;
+  const bool paired = size >= kLeastPairedSize && size <= kMostPairedSize;
   const int count = count_of(lambdas);
   const int width = std::min(paired ? 2 : 1, count);
   std::vector<GlassoPath> solvers;

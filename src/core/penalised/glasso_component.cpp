@@ -6,9 +6,7 @@
 namespace ggm {
 namespace {
 
-constexpr int kMaxSweeps = 2000;
-constexpr int kMaxRoughSweeps = 30;
-constexpr double kRoughLeastVariance = 0.01;
+constexpr int kMaxGlassoSweeps = 2000;
 constexpr double kRoundingError = 1e-15;
 constexpr double kAimWithin = 0.7;
 constexpr double kLargestTightening = 0.01;
@@ -105,17 +103,16 @@ GlassoFit solve_component(GlassoComponent& component, const GlassoOptions& optio
   Pace pace(component);
   double goal = options.tolerance;
   bool failed_check = false;
-  for (int sweep = 0; sweep < (options.rough ? kMaxRoughSweeps : kMaxSweeps); ++sweep) {
+  for (int sweep = 0; sweep < kMaxGlassoSweeps; ++sweep) {
     const SweepOptions sweep_options = pace.next(std::exchange(failed_check, false));
     const SweepResult result = sweep_columns(component, sweep_options, lasso, runtime);
     pace.record(result, sweep_options);
-    if (result.least_variance < (options.rough ? kRoughLeastVariance : kSingularPivot)) {
+    if (result.least_variance < kSingularPivot) {
       return {implied_precision(component), {}, PathStatus::kNoSolution};
     }
     if (result.propped) continue;
-    if (options.rough && result.change <= goal) return {implied_precision(component), {}};
     const bool stalled = std::max(result.change, sweep_options.lasso_tolerance) <= kRoundingError;
-    if (options.rough || (pace.expected_residual() > goal && !stalled)) continue;
+    if (pace.expected_residual() > goal && !stalled) continue;
     SparseSymmetric precision = implied_precision(component);
     const auto certificate = certify(component, precision, runtime);
     if (certificate && certificate->residual <= options.tolerance) return {precision, *certificate};
@@ -124,7 +121,6 @@ GlassoFit solve_component(GlassoComponent& component, const GlassoOptions& optio
     const double shortfall = certificate ? options.tolerance / certificate->residual : 0;
     goal = pace.expected_residual() * std::max(kAimWithin * shortfall, kLargestTightening);
   }
-  if (options.rough) return {implied_precision(component), {}, PathStatus::kNotConverged};
   return unfinished_fit(component, options, runtime);
 }
 

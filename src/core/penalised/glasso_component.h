@@ -11,12 +11,9 @@ inline constexpr double kGlassoFlopsPerEntry = 1000;
 
 struct GlassoOptions {
   double tolerance = 1e-4;
-  // For a matrix that may be indefinite, when only the edges matter: the tolerance is on the change
-  // in a sweep, and there is no certificate.
-  bool rough = false;
 };
 
-// Unless there is no solution or the fit is rough, the precision matrix is positive definite.
+// Unless there is no solution, the precision matrix is positive definite.
 struct GlassoFit {
   SparseSymmetric precision;
   Certificate certificate;

@@ -68,13 +68,13 @@ void GlassoPath::start_warm(GlassoComponent& component) {
   }
   const auto lacking = lacks_covariance_.begin() + nodes.first;
   if (std::count(lacking, lacking + nodes.size, 1) > 0) restore_covariance(component, runtime_);
-  if (!options_.rough && !has_weak_ties(component)) make_feasible(component, last_lambda_);
+  if (!has_weak_ties(component)) make_feasible(component, last_lambda_);
 }
 
-// From the nearest start, and if that fails, from the sure one. An indefinite S is not sure either.
+// From the nearest start, and if that fails, from the sure one.
 GlassoFit GlassoPath::sweep(GlassoComponent& component, Lasso& lasso) {
   const bool warm = !last_component_.empty();
-  const bool has_nearer_start = warm || options_.rough || has_weak_ties(component);
+  const bool has_nearer_start = warm || has_weak_ties(component);
   if (warm) {
     start_warm(component);
   } else if (has_nearer_start) {
@@ -82,7 +82,7 @@ GlassoFit GlassoPath::sweep(GlassoComponent& component, Lasso& lasso) {
   }
   if (has_nearer_start) {
     GlassoFit fit = solve_component(component, options_, lasso, runtime_);
-    if (options_.rough || fit.status == PathStatus::kConverged) return fit;
+    if (fit.status == PathStatus::kConverged) return fit;
   }
   start_from_correlations(component);
   return solve_component(component, options_, lasso, runtime_);
@@ -92,8 +92,7 @@ GlassoFit GlassoPath::fit_component(NodeRange nodes, double lambda, Lasso& lasso
   // Spread along a large W, small components would bring all its pages into memory, though the
   // large ones may never need them. So they work apart.
   const Slot slot = slots_[nodes.first];
-  const bool apart =
-      !options_.rough && nodes.size < kLeastForSparseFactor && slot.stride > kLargeComponent;
+  const bool apart = nodes.size < kLeastForSparseFactor && slot.stride > kLargeComponent;
   Matrix own(apart ? nodes.size : 0, nodes.size);
   const SweptMatrix covariance =
       apart ? swept_square(own.data(), nodes.size, nodes.size)
@@ -106,7 +105,7 @@ GlassoFit GlassoPath::fit_component(NodeRange nodes, double lambda, Lasso& lasso
     for (int& member : part.regressions[k].set.members) member += shift;
   }
   std::optional<GlassoFit> fit;
-  if (!options_.rough && nodes.size >= kLeastForSparseFactor && lambda >= linkage_.tie_floor) {
+  if (nodes.size >= kLeastForSparseFactor && lambda >= linkage_.tie_floor) {
     fit = solve_on_sparse_factor(part, linkage_.tied_pairs(nodes, lambda), options_.tolerance,
                                  runtime_);
   }

@@ -11,7 +11,7 @@ namespace {
 constexpr double kVarianceFall = 0.5;
 constexpr int kSmallBatch = 8;
 constexpr int kLargeBatch = 32;
-constexpr int kColumnsPerTask = 128;
+constexpr int kSweptColumnsPerTask = 128;
 
 double precision_entry(const NodeRegression& regression, int other) {
   const std::vector<int>& members = regression.set.members;
@@ -77,7 +77,7 @@ SweepResult sweep_columns(GlassoComponent& component, const SweepOptions& option
     const auto catch_up_run = [&](Index left, Index right, int /*worker*/) {
       for (auto other = static_cast<int>(left); other < right; ++other) catch_up(other);
     };
-    runtime.parallel_for_runs(size, kColumnsPerTask, catch_up_run,
+    runtime.parallel_for_runs(size, kSweptColumnsPerTask, catch_up_run,
                               size > kCachedSize ? kFlopsPerMove * size * size : 0);
   }
   return result;

@@ -11,7 +11,7 @@
 namespace ggm {
 namespace {
 
-constexpr int kMaxRounds = 100;
+constexpr int kMaxLassoRounds = 100;
 constexpr int kMaxPasses = 1000;
 constexpr int kPassesBetweenSteps = 20;
 constexpr int kLeastEntrants = 16;
@@ -207,7 +207,7 @@ void Lasso::refine(const ConstMatrixRef& gram, WorkingSet& set, const LassoOptio
 double Lasso::solve(const ConstMatrixRef& gram, WorkingSet& set, const LassoOptions& options,
                     const Runtime& runtime) {
   copy_entries(set);
-  for (int round = 0; round < kMaxRounds; ++round) {
+  for (int round = 0; round < kMaxLassoRounds; ++round) {
     refine(gram, set, options, runtime);
     const double outside = renew(set, options);
     copy_entries(set);

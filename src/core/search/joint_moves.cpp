@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/model/edge_uncertainty.h"
+#include "core/search/move_statistics.h"
 
 namespace ggm {
 namespace {

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <map>
+#include <set>
 #include <utility>
 
 namespace ggm {
@@ -16,6 +18,8 @@ constexpr double kLeastGain = 1e-3;
 // Single moves refitted in vain before the search ends, for a small model and for a large one.
 constexpr int kManyTrials = 60;
 constexpr int kFewTrials = 3;
+// A detour ends when it has added this many edges, which bounds its cost in a large graph.
+constexpr int kDetourEdges = 100;
 
 SparseSymmetric after_moves(const SparseSymmetric& precision, const std::vector<Move>& moves) {
   std::map<Edge, double> entries;
@@ -46,19 +50,28 @@ class Climb {
   Climb(const JointProblem& problem, const Candidates& candidates, Trials trials)
       : problem_(problem), candidates_(candidates), trials_(trials) {}
 
-  JointFit from(const SparseSymmetric& start) {
+  JointFit from(const SparseSymmetric& start, int most_edges = std::numeric_limits<int>::max()) {
+    most_edges_ = most_edges;
     fit_ = fit_joint(problem_, start, {kSearchTolerance});
     const int max_rounds = 100 + 4 * count_of(candidates_.edges);
     int round = 0;
     while (fit_.status == JointStatus::kConverged && round < max_rounds && improve()) ++round;
+    fit_.likelihood.reset();
     return std::move(fit_);
   }
 
  private:
   bool improve() {
-    const std::vector<Move> moves = promising_moves(problem_, fit_, candidates_);
+    const int room = most_edges_ - count_of(fit_.precision.edges);
+    if (room <= 0) return false;
+    std::vector<Move> moves = promising_moves(problem_, fit_, candidates_);
+    const auto has_failed = [&](const Move& move) {
+      return failed_.count({move.added, move.deleted}) > 0;
+    };
+    moves.erase(std::remove_if(moves.begin(), moves.end(), has_failed), moves.end());
     fit_.likelihood.reset();  // Frees its covariance before the refits make their own.
     std::vector<Move> batch = compatible_moves(moves, problem_.size);
+    batch.resize(std::min(count_of(batch), room));
     report_progress(count_of(batch));
     for (; count_of(batch) > 1; batch.resize(batch.size() / 2)) {
       if (try_moves(batch)) return true;
@@ -76,9 +89,29 @@ class Climb {
     const double target = fit_.value - kLeastGain + total_penalty(fit_.precision, candidates_) -
                           total_penalty(start, candidates_);
     JointFit trial = fit_joint(problem_, start, {kSearchTolerance, target});
-    if (trial.status != JointStatus::kConverged || trial.value >= target) return false;
+    if (trial.status != JointStatus::kConverged || trial.value >= target) {
+      if (moves.size() == 1) failed_.emplace(moves[0].added, moves[0].deleted);
+      return false;
+    }
     fit_ = std::move(trial);
+    forget_failures_near(moves);
     return true;
+  }
+
+  void forget_failures_near(const std::vector<Move>& moves) {
+    std::vector<bool> changed(problem_.size);
+    for (const Move& move : moves) {
+      for (const auto& edge : {move.added, move.deleted}) {
+        if (edge) changed[edge->from] = changed[edge->to] = true;
+      }
+    }
+    const auto is_near = [&](const std::optional<Edge>& edge) {
+      return edge && (changed[edge->from] || changed[edge->to]);
+    };
+    for (auto failure = failed_.begin(); failure != failed_.end();) {
+      failure = is_near(failure->first) || is_near(failure->second) ? failed_.erase(failure)
+                                                                    : std::next(failure);
+    }
   }
 
   // Batches shrink about geometrically, so their logarithm measures the work left.
@@ -89,7 +122,11 @@ class Climb {
   const JointProblem& problem_;
   const Candidates& candidates_;
   Trials trials_;
+  int most_edges_ = 0;
   JointFit fit_;
+  // Moves that a refit refuted. They would spoil each later batch, until the graph near them
+  // changes.
+  std::set<std::pair<std::optional<Edge>, std::optional<Edge>>> failed_;
 };
 
 // Some edges pay only together. They come in at half the penalty, and stay if they earn all of it.
@@ -97,7 +134,8 @@ SparseSymmetric after_detour(const JointProblem& problem, const Candidates& cand
                              const JointFit& fit) {
   Candidates lenient = candidates;
   lenient.penalties /= 2;
-  const JointFit dense = Climb(problem, lenient, Trials::kGaining).from(fit.precision);
+  const JointFit dense = Climb(problem, lenient, Trials::kGaining)
+                             .from(fit.precision, count_of(fit.precision.edges) + kDetourEdges);
   const JointFit back = Climb(problem, candidates, Trials::kGaining).from(dense.precision);
   const bool better = back.status == JointStatus::kConverged &&
                       back.value + total_penalty(back.precision, candidates) <
@@ -105,29 +143,25 @@ SparseSymmetric after_detour(const JointProblem& problem, const Candidates& cand
   return better ? back.precision : fit.precision;
 }
 
-// A climb's failed trials leave the studies' profiles at another graph.
-JointFit refit(const JointProblem& problem, JointFit fit, const JointFitOptions& options) {
+// A climb's failed trials leave the blocks' profiles at another graph.
+JointFit refit(const JointProblem& problem, JointFit fit) {
   if (fit.status != JointStatus::kConverged) return fit;
-  return fit_joint(problem, fit.precision, options);
+  return fit_joint(problem, fit.precision, {});
 }
 
 }  // namespace
 
-JointFit sketch_joint(const JointProblem& problem, const SparseSymmetric& start,
-                      const Candidates& candidates) {
-  JointFit fit = Climb(problem, candidates, Trials::kGaining).from(start);
-  return refit(problem, std::move(fit), {kSearchTolerance});
+JointFit climb_joint(const JointProblem& problem, const SparseSymmetric& start,
+                     const Candidates& candidates) {
+  return refit(problem, Climb(problem, candidates, Trials::kGaining).from(start));
 }
 
 JointFit search_joint(const JointProblem& problem, const SparseSymmetric& start,
                       const Candidates& candidates) {
-  SparseSymmetric best = start;
-  if (problem.size <= kFewVariables) {
-    JointFit first = Climb(problem, candidates, Trials::kGaining).from(start);
-    if (first.status != JointStatus::kConverged) return first;
-    best = after_detour(problem, candidates, first);
-  }
-  return refit(problem, Climb(problem, candidates, Trials::kNearMissesToo).from(best), {});
+  JointFit first = Climb(problem, candidates, Trials::kGaining).from(start);
+  if (first.status != JointStatus::kConverged) return first;
+  const SparseSymmetric best = after_detour(problem, candidates, first);
+  return refit(problem, Climb(problem, candidates, Trials::kNearMissesToo).from(best));
 }
 
 }  // namespace ggm

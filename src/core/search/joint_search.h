@@ -6,12 +6,12 @@
 
 namespace ggm {
 
-// Climbs from the graph of `start`, changing only candidates, until no move lowers the criterion.
-JointFit search_joint(const JointProblem& problem, const SparseSymmetric& start,
-                      const Candidates& candidates);
+// Climbs from the graph of `start`, changing only candidates, while a move is predicted to gain.
+JointFit climb_joint(const JointProblem& problem, const SparseSymmetric& start,
+                     const Candidates& candidates);
 
-// A quick climb, good enough to learn how dense the graph is and to start the search from.
-JointFit sketch_joint(const JointProblem& problem, const SparseSymmetric& start,
+// The same, and then tries edges that pay only together and moves predicted to miss narrowly.
+JointFit search_joint(const JointProblem& problem, const SparseSymmetric& start,
                       const Candidates& candidates);
 
 }  // namespace ggm

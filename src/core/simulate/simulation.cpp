@@ -53,20 +53,19 @@ std::optional<ScaledFit> fit_several_studies(const RunBatch& batch, Index run,
                                              const std::vector<Edge>& edges,
                                              const Runtime& runtime) {
   const Vector units = target.sigma.diagonal().cwiseSqrt();
-  std::vector<Panel> panels;
-  panels.reserve(target.views.size());
+  std::vector<Block> blocks;
+  blocks.reserve(target.views.size());
   for (const StudyView& view : target.views) {
     SampleMoments moments = moments_of(batch, run, view, runtime);
     for (int j = 0; j < count_of(view.places); ++j) moments.sd[j] /= units[view.places[j]];
     CorrelationRoot root = correlation_root(moments.correlation, runtime);
-    Design design{view.places, Graph(count_of(view.places)), false, static_cast<double>(view.rows)};
-    panels.push_back({std::move(design), std::move(root.rows), moments.sd, root.log_det});
+    Design design{view.places, {}, false, static_cast<double>(view.rows)};
+    blocks.push_back({std::move(design), std::move(root.rows), moments.sd, root.log_det});
   }
-  std::vector<PanelProfile> profiles;
-  profiles.reserve(panels.size());
-  for (const Panel& panel : panels) profiles.emplace_back(panel, runtime);
-  const SparseSymmetric start{Vector::Ones(units.size()), edges, Vector::Zero(count_of(edges))};
-  JointFit fit = fit_joint({count_of(units), profiles, runtime}, start);
+  std::vector<BlockProfile> profiles;
+  profiles.reserve(blocks.size());
+  for (const Block& block : blocks) profiles.emplace_back(block, runtime);
+  JointFit fit = fit_joint({count_of(units), profiles, runtime}, edges);
   if (fit.status != JointStatus::kConverged) return std::nullopt;
   return ScaledFit{std::move(fit.precision), units};
 }

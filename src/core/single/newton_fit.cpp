@@ -14,7 +14,7 @@ namespace ggm {
 namespace {
 
 constexpr int kMaxSteps = 500;
-constexpr int kMaxHalvings = 40;
+constexpr int kMaxNewtonHalvings = 40;
 // Squared decrements: below the first a full step is safe, and below the second none is needed.
 constexpr double kQuadraticPhase = 0.05;
 constexpr double kSolved = 1e-20;
@@ -59,7 +59,7 @@ bool take_step(SparseLikelihood& likelihood, Iterate& point, const Vector& direc
                double squared_decrement) {
   Iterate next;
   double length = 1;
-  for (int halving = 0; halving < kMaxHalvings; ++halving, length /= 2) {
+  for (int halving = 0; halving < kMaxNewtonHalvings; ++halving, length /= 2) {
     next.x = point.x + length * direction;
     if (!likelihood.evaluate(next)) continue;
     if (squared_decrement < kQuadraticPhase ||

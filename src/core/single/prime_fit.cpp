@@ -16,7 +16,7 @@ namespace ggm {
 namespace {
 
 // The largest difference left between inverse(K) and S on the graph.
-constexpr double kTolerance = 1e-9;
+constexpr double kFitTolerance = 1e-9;
 constexpr int kAlwaysDenseNodes = 60;
 constexpr int kMaxDenseNodes = 12000;
 constexpr int kCheapNewtonParameters = 400;
@@ -41,7 +41,7 @@ class PrimeFitter {
         nodes_(nodes),
         piece_(piece),
         runtime_(runtime),
-        likelihood_(sample_on_piece(), kTolerance, runtime) {
+        likelihood_(sample_on_piece(), kFitTolerance, runtime) {
     point_.x = identity();
   }
 
@@ -49,6 +49,10 @@ class PrimeFitter {
     const FitStatus status = iterate();
     if (status != FitStatus::kConverged) return {status, {}, 0, {}};
     const int size = piece_.size();
+    // Rounding lets the iterations settle on a boundary that has no maximum.
+    if (point_.x.head(size).maxCoeff() > kMaxInflation && existence() == Existence::kUnknown) {
+      return {FitStatus::kNoFit, {}, 0, {}};
+    }
     return {status,
             {point_.x.head(size), edges(), point_.x.tail(count_of(edges()))},
             size - point_.value,
@@ -79,7 +83,7 @@ class PrimeFitter {
   // Returns false when the regressions find no positive definite covariance with these margins.
   bool regress() {
     std::optional<Vector> parameters =
-        fit_by_regressions(correlations_, nodes_, piece_, kTolerance, runtime_);
+        fit_by_regressions(correlations_, nodes_, piece_, kFitTolerance, runtime_);
     if (parameters) point_.x = std::move(*parameters);
     return parameters.has_value();
   }

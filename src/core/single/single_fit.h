@@ -13,6 +13,9 @@
 
 namespace ggm {
 
+// A variable this well predicted by the others, 1 / (1 - R^2), marks a fit at the boundary.
+inline constexpr double kMaxInflation = 1e7;
+
 enum class FitStatus {
   kConverged,
   kNoFit,         // The likelihood has no maximum: too few rows, or collinear variables.

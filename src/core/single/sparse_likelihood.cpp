@@ -32,7 +32,7 @@ bool SparseLikelihood::evaluate(Iterate& point) {
 }
 
 void SparseLikelihood::precondition(const Iterate& point, Vector& direction) {
-  sandwich_.apply(point.x, direction);
+  sandwich_.apply(point.x, direction, runtime_);
 }
 
 double SparseLikelihood::step_flops() const {

@@ -1,0 +1,38 @@
+// Partial correlations as functions of K, and their covariance by the delta method.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <vector>
+
+#include "core/model/block.h"
+
+namespace ggm {
+
+struct FittedModel {
+  const SparseSymmetric& precision;
+  const Matrix& covariance;
+  const std::vector<Design>& designs;
+};
+
+inline double partial_correlation(const SparseSymmetric& precision, int edge) {
+  const auto [from, to] = precision.edges[edge];
+  return -precision.values[edge] / std::sqrt(precision.diagonal[from] * precision.diagonal[to]);
+}
+
+struct Slope {
+  int entry;  // K's diagonal comes first, and then its edges.
+  double value;
+};
+
+// Of an edge's partial correlation. It depends on no other entry.
+std::array<Slope, 3> partial_slopes(const SparseSymmetric& precision, int edge);
+
+// Of two edges, from the covariance of K's entries.
+double partial_covariance(const SparseSymmetric& precision, const Matrix& of_entries, int first,
+                          int second);
+
+// Of all edges, from the Fisher information; NaN if they are not identified.
+Matrix partial_covariances(const FittedModel& model, const Runtime& runtime);
+
+}  // namespace ggm
