@@ -15,7 +15,8 @@ oriented_pairs <- function(from, to) {
 
 # From positions in any order, with repeats.
 tidy_edges <- function(from, to, size) {
-  edges_from_keys(sort(unique((pmin(from, to) - 1) * size + pmax(from, to))), size)
+  keys <- unique((pmin.int(from, to) - 1) * size + pmax.int(from, to))
+  edges_from_keys(sort.int(keys, method = "quick"), size)
 }
 
 edges_from_keys <- function(keys, size) {

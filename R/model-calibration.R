@@ -12,10 +12,12 @@ calibration_threshold <- 3
 # `model` is weighted by the tau of the cells.
 calibrated_tau <- function(model) {
   tau <- model$heterogeneity$tau
-  kept <- calibration_sample(model)
-  pairs <- all_edges(length(kept))
-  pairs <- pairs[studies_pair_sizes(model$studies, matrix(kept[pairs], ncol = 2L)) > 0, , drop = FALSE]
-  part <- model_among(model, kept)
+  part <- model_among(model, calibration_sample(model))
+  size <- length(part$variables)
+  unobserved <- cpp_unobserved_pairs(
+    size, lapply(part$blocks, `[[`, "variables"), lapply(part$blocks, `[[`, "unreported"), native_runtime()
+  )
+  pairs <- all_edges_except(unobserved, size)
   fit <- fit_joint(part, pairs)
   if (fit$status != "converged") {
     return(tau)
@@ -55,7 +57,7 @@ model_among <- function(model, kept) {
     unreported <- matrix(match(block$unreported, columns), ncol = 2L)
     list(
       variables = match(block$variables[columns], kept), root = block$root[, columns, drop = FALSE],
-      unreported = unreported[!is.na(rowSums(unreported)), , drop = FALSE], log_det = 0,
+      unreported = unreported[!is.na(unreported[, 1L] + unreported[, 2L]), , drop = FALSE], log_det = 0,
       sd = block$sd[columns], free_scale = FALSE
     )
   })

@@ -30,13 +30,11 @@ pair_evidence <- function(model, precision, free, pairs, correlations = FALSE) {
     rows <- seq_len(min(run, nrow(pairs) - skipped))
     terms <- pair_terms(model, precision, free, pairs[skipped + rows, , drop = FALSE], correlations)
     sums <- sum_terms(model, terms)
-    list(
-      partial = lapply(sums, `[`, rows),
-      correlation = c(lapply(sums, `[`, -rows), list(fitted = terms$correlation))
-    )
+    part <- list(partial = lapply(sums, `[`, rows))
+    if (correlations) part$correlation <- c(lapply(sums, `[`, -rows), list(fitted = terms$correlation))
+    part
   })
-  measures <- c(partial = "partial", correlation = if (correlations) "correlation")
-  lapply(measures, function(name) do.call(Map, c(list(c), lapply(parts, `[[`, name))))
+  Reduce(function(first, second) Map(function(a, b) Map(c, a, b), first, second), parts)
 }
 
 # For each row of `terms`:
@@ -69,8 +67,8 @@ cluster_sums <- function(values, clusters) {
 # and add to zero.
 residual_degrees <- function(expected) {
   shares <- expected / rowSums(expected)
-  others <- pmax(rowSums(shares^2) - shares^2, 0) / pmax(1 - shares, 1e-8)^2
-  pmax(1 / rowSums(shares^2 * (1 + pmin(others, 1))), 1)
+  others <- pmax.int(rowSums(shares^2) - shares^2, 0) / pmax.int(1 - shares, 1e-8)^2
+  pmax.int(1 / rowSums(shares^2 * (1 + pmin.int(others, 1))), 1)
 }
 
 measures_scatter <- function(model) {
@@ -89,16 +87,16 @@ with_variances <- function(evidence, model, probability = any_scatter_probabilit
   own <- stats::plogis(stats::qlogis(probability) + kinds$log_odds) * (degrees > 0)
   evidence$df <- 1 / (own / (degrees + own_scatter_degrees) + (1 - own) / (degrees + kinds$common))
   moderated <- 1 + (evidence$ratio - 1) * degrees / evidence$df
-  evidence$variance <- pmax(evidence$modelled * moderated, evidence$sampling)
+  evidence$variance <- pmax.int(evidence$modelled * moderated, evidence$sampling)
   evidence
 }
 
 # common:   the degrees of freedom that the other pairs lend through tau.
 # log_odds: the log likelihood ratio that a pair scatters in a way of its own.
 scatter_kinds <- function(evidence, model) {
-  common <- own_scatter_degrees + pmax(model$heterogeneity$tau_degrees - evidence$degrees, 0)
+  common <- own_scatter_degrees + pmax.int(model$heterogeneity$tau_degrees - evidence$degrees, 0)
   density <- function(prior) {
-    stats::df(pmax(evidence$ratio, 1e-8), pmax(evidence$degrees, 1), prior, log = TRUE)
+    stats::df(pmax.int(evidence$ratio, 1e-8), pmax.int(evidence$degrees, 1), prior, log = TRUE)
   }
   list(common = common, log_odds = density(own_scatter_degrees) - density(common))
 }
@@ -111,7 +109,7 @@ any_scatter_probability <- function(model) {
 
 # The share of pairs that scatter in a way of their own, with one more of each kind as a prior.
 own_scatter_share <- function(evidence, model) {
-  log_odds <- pmin(scatter_kinds(evidence, model)$log_odds[evidence$degrees > 0], 100)
+  log_odds <- pmin.int(scatter_kinds(evidence, model)$log_odds[evidence$degrees > 0], 100)
   posterior <- function(share) log(share * (1 - share)) + sum(log1p(share * expm1(log_odds)))
   stats::optimize(posterior, 0:1, maximum = TRUE)$maximum
 }

@@ -35,4 +35,4 @@ results <- t(vapply(seq_along(cohorts), function(k) {
 rownames(results) <- names(cohorts)
 print(round(rbind(results, mean = colMeans(results)), 1))
 
-stopifnot(results[, "joint"] > 0, mean(results[, "joint"]) > mean(results[, "union"]))
+stopifnot(results[, "joint"] > 0, results[, "joint"] > results[, "union"])
