@@ -6,16 +6,16 @@
 #' `method = "joint"` searches among the pairs that some study measured together. It lowers minus
 #' twice the joint log-likelihood plus \eqn{\log n_{ij} + 4 \gamma \log p} for each edge, where
 #' \eqn{n_{ij}} is the weight of the studies that saw the pair. The charge is raised where few rows
-#' would inflate the pair's likelihood ratio. Under random effects it is also multiplied by the pair's
-#' own variance over that which the weights imply, so an edge that varies about zero is left out. That
-#' variance is the one of [confint.ggm_estimate()], with the share of pairs that scatter in their own
-#' way estimated from the graph.
+#' would inflate the pair's likelihood ratio. Under random effects it is also multiplied by the
+#' pair's own variance over that which the weights imply, so an edge that varies about zero is left
+#' out. That variance is the one of [confint.ggm_estimate()], with the share of pairs that scatter
+#' in their own way estimated from the graph.
 #'
 #' Additions, deletions and exchanges are ranked by score and Wald statistics and confirmed by
-#' refitting, until none helps: the result is a local optimum. A detour at half the charge also finds
-#' edges that pay only together. Studies with fewer rows than variables, or with one correlation, all
-#' contribute. An edge joins only while one of its ends has fewer neighbours than the largest study
-#' that saw it can support.
+#' refitting, until none helps: the result is a local optimum. A detour at half the charge also
+#' finds edges that pay only together. Studies with fewer rows than variables, or with one
+#' correlation, all contribute. An edge joins only while one of its ends has fewer neighbours than
+#' the largest study that saw it can support.
 #'
 #' The estimate is that of [fit_graph()], with one exception. Where some study has
 #' no more rows than variables and the studies disagree (p < 0.05, under random effects), the
@@ -52,7 +52,8 @@
 #' @return A `ggm_combination`, which is a `ggm_estimate`. After a search, `$ebic_gamma` is the
 #'   value used. Under `"compose"`, `$selections` holds each study's own selection and `$check` the
 #'   result of [check_combination()].
-#' @seealso [edge_table()], [pair_table()], [heterogeneity()], [bootstrap_edges()], [leave_one_out()].
+#' @seealso [edge_table()], [pair_table()], [heterogeneity()], [bootstrap_edges()],
+#'   [leave_one_out()].
 #' @references Massa, M. S. and Chiogna, M. *Combinations of covariance selections for graphical
 #'   modelling*. Working paper, Department of Statistical Sciences, University of Padua.
 #' @examples

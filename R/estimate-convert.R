@@ -14,7 +14,7 @@
 #' @param row.names `NULL`, or a character vector of row names.
 #' @param optional Ignored.
 #' @param all `TRUE` for every pair, as in [edge_table()].
-#' @param conf.int `TRUE` to add the intervals of `confint()`, which take the graph as given.
+#' @param conf.int `TRUE` to add the intervals of [confint.ggm_estimate()].
 #' @param conf.level A number between 0 and 1: their level.
 #' @param ... Must be empty, except in `as.data.frame()`, which ignores them.
 #' @return `tidy()` gives a data frame with `term`, `from`, `to`, `estimate` and `std.error`, and

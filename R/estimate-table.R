@@ -17,8 +17,8 @@ pair_table_limit <- 5000L
 #'
 #'   * `from`, `to`: the two variables.
 #'   * `partial_correlation`: their correlation with all other variables held fixed.
-#'   * `std_error`: its standard error, as [confint.ggm_estimate()] describes. It is `NA` where there
-#'     is no edge, for a penalised estimate from one study, and above 10,000 variables.
+#'   * `std_error`: its standard error, as [confint.ggm_estimate()] describes. It is `NA` where
+#'     there is no edge, for a penalised estimate from one study, and above 10,000 variables.
 #'   * `correlation`, with `all = TRUE`: their ordinary correlation under the model.
 #'   * `n`, for a combination: the individuals with both variables.
 #'   * `status`, for a combination or with `all = TRUE`: `"present"`, `"absent"` or `"unobserved"`.
@@ -54,7 +54,9 @@ pair_status <- function(x, pairs) {
   graph <- as_graph(x)
   size <- length(graph$nodes)
   status <- c("absent", "present")[1L + edges_in(pairs, graph$edges, size)]
-  if (inherits(x, "ggm_estimate")) status[edges_in(pairs, unobserved_pairs(x), size)] <- "unobserved"
+  if (inherits(x, "ggm_estimate")) {
+    status[edges_in(pairs, unobserved_pairs(x), size)] <- "unobserved"
+  }
   status
 }
 

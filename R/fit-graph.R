@@ -5,27 +5,28 @@
 #'
 #' For one study the fit has a closed form where the graph is decomposable, and is iterative
 #' otherwise. It exists for few rows too, provided that the graph is sparse enough. Where the
-#' likelihood has no maximum, the error has class `ggmcombine_error_no_fit`. Where the iterations fail
-#' to reach one, it has class `ggmcombine_error_not_converged`.
+#' likelihood has no maximum, the error has class `ggmcombine_error_no_fit`. Where the iterations
+#' fail to reach one, it has class `ggmcombine_error_not_converged`.
 #'
 #' @section Several studies:
 #' Each study enters as one or more *blocks*: a set of variables \eqn{V}, their sample covariance
 #' \eqn{S} and a weight \eqn{w}. The fit minimises the sum over blocks of
-#' \eqn{w (\log |\Sigma_V| + \mathrm{tr}(S \Sigma_V^{-1}))}, with \eqn{\Sigma^{-1}} zero off the graph.
+#' \eqn{w (\log |\Sigma_V| + \mathrm{tr}(S \Sigma_V^{-1}))}, with \eqn{\Sigma^{-1}} zero off the
+#' graph.
 #'
 #' * A complete study is one block. Rows with missing values are a block for each pattern, centred
 #'   and scaled as [study()] estimates. A matrix with a size for each pair is a block for each size,
 #'   of the cells that reach it; sizes within 10% of each other share one.
-#' * A cell that a matrix leaves out is set to the value that the model explains best. To second order
-#'   that is generalised least squares on the reported cells. A singular matrix with such cells is
-#'   first shrunk by 1%.
-#' * Under `effects = "random"`, \eqn{S} is the study's correlation matrix, and \eqn{\Sigma} estimates
-#'   the mean correlation matrix of the population of studies. A study of \eqn{n} individuals has the
-#'   weight \eqn{1 / (a (1/n + \tau))}, as [heterogeneity()] describes, so that neither a huge study
-#'   nor a corrupt one drowns the rest.
-#' * Under `effects = "fixed"` the weight is \eqn{n}, and each study's standard deviations are fitted
-#'   too. That is the maximum likelihood of a multi-group model in lavaan. A study with missing values
-#'   or a singular matrix keeps its sample deviations.
+#' * A cell that a matrix leaves out is set to the value that the model explains best. To second
+#'   order that is generalised least squares on the reported cells. A singular matrix with such
+#'   cells is first shrunk by 1%.
+#' * Under `effects = "random"`, \eqn{S} is the study's correlation matrix, and \eqn{\Sigma}
+#'   estimates the mean correlation matrix of the population of studies. A study of \eqn{n}
+#'   individuals has the weight \eqn{1 / (a (1/n + \tau))}, as [heterogeneity()] describes, so that
+#'   neither a huge study nor a corrupt one drowns the rest.
+#' * Under `effects = "fixed"` the weight is \eqn{n}, and each study's standard deviations are
+#'   fitted too. That is the maximum likelihood of a multi-group model in lavaan. A study with
+#'   missing values or a singular matrix keeps its sample deviations.
 #' * Under `scale = "common"` all studies share their units, and \eqn{S} is a covariance matrix. A
 #'   study that has only correlations can't then be combined with one that has variances.
 #' * Studies from [split_study()] are fitted once, on the data that they came from.

@@ -18,7 +18,7 @@ try_fit_study <- function(x, edges) {
 }
 
 abort_no_fit <- function(x, variables, status) {
-  remedy <- "Use a graph with fewer edges among these variables, or a penalised fit: select_glasso()."
+  remedy <- "Use a graph with fewer edges among these variables, or select_glasso()."
   if (status == "not_converged") abort_not_converged(remedy, variables)
   cause <- if (x$rows <= length(variables)) {
     "{x$rows} rows are too few for the edges among {.val {few(variables)}}."

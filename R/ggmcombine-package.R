@@ -23,8 +23,8 @@
 #' | Read the matrices | [covariance_matrix()], [precision_matrix()] |
 #' | Summarise | [print()][print.ggm_estimate], [summary()][summary.ggm_estimate] |
 #' | Plot | [plot()][plot.ggm_estimate], [network_layout()] |
-#' | Ask whether studies agree | [heterogeneity()], [leave_one_out()] |
-#' | Measure uncertainty | [confint()][confint.ggm_estimate], [bootstrap_edges()] |
+#' | Ask whether studies agree | [heterogeneity()], [study_estimates()], [leave_one_out()] |
+#' | Measure uncertainty | [pair_table()], [confint()][confint.ggm_estimate], [bootstrap_edges()] |
 #' | Compare fits | [logLik()][logLik.ggm_estimate], [anova()][anova.ggm_estimate] |
 #' | Use a fit | [predict()][predict.ggm_estimate], [simulate()][simulate.ggm_estimate] |
 #' | Hand over to other tools | [coef(), tidy(), glance(), as.igraph()][estimate_conversions] |

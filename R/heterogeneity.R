@@ -18,16 +18,16 @@ most_named <- 3L
 #' between studies, which metafor calls \eqn{\tau^2}. With clusters it is the variance between them,
 #' and \eqn{n} is the size of the cluster, whose weight its samples share.
 #'
-#' It is first estimated from the correlations by restricted maximum likelihood, in which a tiny study
-#' has a tiny say. Studies often differ in the overall level of their correlations, which barely moves
-#' a partial correlation. So where the partial correlations among up to 16 of the variables scatter
-#' clearly less or more than that estimate implies, it is rescaled to match them.
+#' It is first estimated from the correlations by restricted maximum likelihood, in which a tiny
+#' study has a tiny say. Studies often differ in the overall level of their correlations, which
+#' barely moves a partial correlation. So where the partial correlations among up to 16 of the
+#' variables scatter clearly less or more than that estimate implies, it is rescaled to match them.
 #'
 #' A study's misfit is its mean squared distance from the other studies, over the expected value.
-#' \eqn{a_k} is 1 unless that misfit, relative to the median study's, is over three times what chance
-#' gives one study in a thousand. From there to twice as far, \eqn{a_k} rises until the study has the
-#' variance that it shows. It takes at least three studies to tell which is at fault. Neither the test
-#' nor the weights depend on the graph.
+#' \eqn{a_k} is 1 unless that misfit, relative to the median study's, is over three times what
+#' chance gives one study in a thousand. From there to twice as far, \eqn{a_k} rises until the study
+#' has the variance that it shows. It takes at least three studies to tell which is at fault.
+#' Neither the test nor the weights depend on the graph.
 #'
 #' @param fit An estimate, from [combine_studies()] or [fit_graph()].
 #' @param ... Must be empty.
@@ -40,11 +40,11 @@ most_named <- 3L
 #'   * `studies`: a data frame with each `study`, its individuals `n`, the `weight` in individuals
 #'     that it has in `fit`, its `misfit`, and whether it is `outlying`, with \eqn{a_k \ge 2}.
 #'   * `edges`: a data frame with each edge's `from`, `to` and number of `studies`; `sd`, the
-#'     standard deviation of its partial correlation between studies; `i2`, the share of its variance
-#'     that is due to that, from 0 to 1; and `prediction_lower` and `prediction_upper`, the 95%
-#'     interval for its value in a new study's population. They come from the edge's own variance
-#'     under random effects: see [confint.ggm_estimate()]. They are `NA` for an edge that fewer than
-#'     two independent studies measured.
+#'     standard deviation of its partial correlation between studies; `i2`, the share of its
+#'     variance that is due to that, from 0 to 1; and `prediction_lower` and `prediction_upper`, the
+#'     95% interval for its value in a new study's population. They come from the edge's own
+#'     variance under random effects: see [confint.ggm_estimate()]. They are `NA` for an edge that
+#'     fewer than two independent studies measured.
 #' @seealso [study_estimates()] for each study's value of each edge.
 #' @examples
 #' fit <- combine_studies(split(iris[1:4], iris$Species))
@@ -157,6 +157,8 @@ new_heterogeneity <- function(studies, scatter, df, p_value, method) {
 
 untestable_heterogeneity <- function(studies) {
   none <- numeric(length(studies))
-  scatter <- list(statistic = none, misfit = none + NA, inflation = none + 1, tau = 0, tau_degrees = 0)
+  scatter <- list(
+    statistic = none, misfit = none + NA, inflation = none + 1, tau = 0, tau_degrees = 0
+  )
   new_heterogeneity(studies, scatter, df = 0, p_value = NA_real_, method = "none")
 }

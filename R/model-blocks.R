@@ -44,7 +44,8 @@ pattern_blocks <- function(x, order, runtime) {
   patterns <- vapply(lacking, paste, "", collapse = " ")
   lapply(unname(split(seq_len(x$rows), match(patterns, patterns))), function(rows) {
     columns <- order[!is.na(x$data[rows[1L], order])]
-    model_block(columns, length(rows), rows_root(standard_rows(x, rows, columns), runtime), rows = rows)
+    root <- rows_root(standard_rows(x, rows, columns), runtime)
+    model_block(columns, length(rows), root, rows = rows)
   })
 }
 
@@ -62,7 +63,8 @@ rows_root <- function(rows, runtime) {
   cpp_correlation_root(cpp_tcrossprod(t(rows), t(rows), runtime), runtime)
 }
 
-# A block for each size: the cells that reach it, with the individuals that it adds to the size below.
+# A block for each size: the cells that reach it, with the individuals that it adds to the size
+# below.
 size_blocks <- function(x, order, runtime) {
   if (is.null(x$pair_n) && nrow(x$unobserved) == 0L) {
     rows <- if (!is.null(x$data)) seq_len(x$rows)

@@ -1,7 +1,8 @@
 # Tau on the scale of partial correlations.
 #
 # The cells give the scatter of ordinary correlations. In real studies much of that is their overall
-# level, which barely moves a partial correlation: for symptoms of PTSD it is four times too large. So
+# level, which barely moves a partial correlation: for symptoms of PTSD it is four times too large.
+#                                                  So
 # tau is rescaled by how far the partial correlations among a sample of the variables do scatter.
 
 calibration_variables <- 16L
@@ -15,7 +16,8 @@ calibrated_tau <- function(model) {
   part <- model_among(model, calibration_sample(model))
   size <- length(part$variables)
   unobserved <- cpp_unobserved_pairs(
-    size, lapply(part$blocks, `[[`, "variables"), lapply(part$blocks, `[[`, "unreported"), native_runtime()
+    size, lapply(part$blocks, `[[`, "variables"), lapply(part$blocks, `[[`, "unreported"),
+    native_runtime()
   )
   pairs <- all_edges_except(unobserved, size)
   fit <- fit_joint(part, pairs)
@@ -47,7 +49,8 @@ calibration_sample <- function(model) {
   }
   studies <- tabulate(unlist(model$places), size)
   common <- which(studies >= sort(studies, decreasing = TRUE)[calibration_variables])
-  sort(common[order(strength[common])][round(seq(1, length(common), length.out = calibration_variables))])
+  ranks <- round(seq(1, length(common), length.out = calibration_variables))
+  sort(common[order(strength[common])][ranks])
 }
 
 # The model of the increasing positions `kept`, with held scales.
@@ -57,8 +60,8 @@ model_among <- function(model, kept) {
     unreported <- matrix(match(block$unreported, columns), ncol = 2L)
     list(
       variables = match(block$variables[columns], kept), root = block$root[, columns, drop = FALSE],
-      unreported = unreported[!is.na(unreported[, 1L] + unreported[, 2L]), , drop = FALSE], log_det = 0,
-      sd = block$sd[columns], free_scale = FALSE
+      unreported = unreported[!is.na(unreported[, 1L] + unreported[, 2L]), , drop = FALSE],
+      log_det = 0, sd = block$sd[columns], free_scale = FALSE
     )
   })
   used <- lengths(lapply(blocks, `[[`, "variables")) > 0L

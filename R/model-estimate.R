@@ -82,7 +82,10 @@ own_misfit <- function(block, x) {
   }
   own <- x$correlation[block$columns, block$columns, drop = FALSE]
   factor <- if (x$rows > length(x$variables)) cpp_lower_factor(own, native_runtime())
-  if (is.null(factor)) NaN else 2 * sum(log(diag(factor))) + sum(forwardsolve(factor, t(block$root))^2)
+  if (is.null(factor)) {
+    return(NaN)
+  }
+  2 * sum(log(diag(factor))) + sum(forwardsolve(factor, t(block$root))^2)
 }
 
 #' @export

@@ -5,6 +5,9 @@
 # for each variable that it was seen with. With fewer, its estimates would be mostly noise.
 rows_per_free_pair <- 2
 
+# With this many times as many, that fit needs no anchor.
+ample_support <- 4
+
 # For observed `pairs`: list(partial, correlation), each from with_variances() with an `estimate`.
 # Without a fit of all pairs, one step of Fisher scoring leads there from the estimate `x`.
 judge_pairs <- function(x, pairs, correlations = FALSE) {
@@ -12,10 +15,12 @@ judge_pairs <- function(x, pairs, correlations = FALSE) {
   free <- observed_pairs(model)
   size <- length(model$variables)
   partners <- size - 1 - tabulate(free$listed, size)
-  whole <- if (supports_all_pairs(model, partners)) {
-    fit_joint(model, all_edges_except(free$listed, size))$precision
+  sparse <- model_precision(model, x, x$unshrunk %||% x$precision)
+  support <- all_pairs_support(model, partners)
+  whole <- if (support >= 1) {
+    fit_joint(anchored(model, sparse, support), all_edges_except(free$listed, size))$precision
   }
-  precision <- whole %||% model_precision(model, x, x$unshrunk %||% x$precision)
+  precision <- whole %||% sparse
   evidence <- pair_evidence(model, precision, free, pairs, correlations)
   edge <- match(edge_keys(pairs, size), edge_keys(precision$edges, size))
   evidence$partial$fitted <- replace(edge_partial_correlations(precision)[edge], is.na(edge), 0)
@@ -44,14 +49,37 @@ with_own_tau <- function(evidence, model) {
   evidence
 }
 
-supports_all_pairs <- function(model, partners) {
+# The least, over the variables, of the individuals that they have over those that they need.
+all_pairs_support <- function(model, partners) {
   rows <- numeric(length(partners))
   for (block in model$blocks) {
     width <- length(block$variables)
     seen_with <- width - 1 - tabulate(block$unreported, width)
     rows[block$variables] <- rows[block$variables] + block$n * seen_with
   }
-  all(rows >= rows_per_free_pair * partners^2)
+  min(rows / (rows_per_free_pair * partners^2), Inf, na.rm = TRUE)
+}
+
+# Correlations from different individuals need not fit together, and then the fit of all pairs runs
+# to a singular matrix. A few complete individuals from the fit `precision` hold it back: at the
+# least support, as many as the variables that a real one lacks.
+anchored <- function(model, precision, support) {
+  share <- max(ample_support / support - 1, 0) / (ample_support - 1)
+  size <- length(model$variables)
+  n <- block_field(model, "n")
+  lacking <- size - lengths(lapply(model$blocks, `[[`, "variables"))
+  weight <- share * sum(model$weights * lacking) / sum(n)
+  if (weight == 0) {
+    return(model)
+  }
+  runtime <- native_runtime()
+  root <- cpp_correlation_root(inverse_among(precision), runtime)
+  anchor <- c(
+    model_block(seq_len(size), weight, root),
+    list(variables = seq_len(size), sd = rep(1, size), free_scale = FALSE)
+  )
+  model[c("blocks", "weights")] <- list(c(model$blocks, list(anchor)), c(model$weights, weight))
+  model
 }
 
 # The same for the edges of `x` in its own graph.

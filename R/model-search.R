@@ -12,9 +12,10 @@ no_variance_ratios <- list(keys = numeric(), values = numeric())
 # Adds and deletes among the `disputed` pairs, or among all that are allowed, keeping the edges in
 # `fixed`. The fit also has the `ebic_gamma`, the `ratios` of variance and the `pairs` that it used.
 #
-# Each round screens for pairs to consider, finds the variances of those that matter, and climbs. The
-# first is a sketch, whose density sets `ebic_gamma` if that is NULL. A pair is charged in proportion
-# to its variance, so one that varies about zero does not stay. Given `ratios`, none is added.
+# Each round screens for pairs to consider, finds the variances of those that matter, and climbs.
+# The first is a sketch, whose density sets `ebic_gamma` if that is NULL. A pair is charged in
+# proportion to its variance, so one that varies about zero does not stay. Given `ratios`, none is
+# added.
 search_joint <- function(model, constraints, ebic_gamma, fixed = constraints$force,
                          disputed = NULL, ratios = NULL) {
   size <- length(model$variables)
@@ -96,8 +97,9 @@ add_variance_ratios <- function(model, state, precision, absent) {
   size <- length(model$variables)
   best <- utils::head(order(-absent$statistics), size)
   near <- absent$pairs[best, , drop = FALSE]
-  least_charge <- min(model$shares * model$inflation) * candidate_pairs(model, near, state)$penalties
-  free <- union_edges(precision$edges, near[absent$statistics[best] > least_charge, , drop = FALSE], size)
+  charges <- candidate_pairs(model, near, state)$penalties
+  within_reach <- absent$statistics[best] > min(model$shares * model$inflation) * charges
+  free <- union_edges(precision$edges, near[within_reach, , drop = FALSE], size)
   known <- state$ratios
   new <- free[!edge_keys(free, size) %in% known$keys, , drop = FALSE]
   if (nrow(new) == 0L) {

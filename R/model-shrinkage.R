@@ -5,8 +5,8 @@
 # A study needs this many strong pairs to say how well they carry over to it.
 fewest_checked_pairs <- 10L
 
-# `fit` with `shrinkage`, the `size` of an imaginary study without correlations that it now includes,
-# and the precision matrix that it had `unshrunk`.
+# `fit` with `shrinkage`, the `size` of an imaginary study without correlations that it now
+# includes, and the precision matrix that it had `unshrunk`.
 shrink_joint <- function(model, fit, size) {
   if (size < 1 || fit$status != "converged") {
     return(fit)

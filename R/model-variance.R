@@ -1,9 +1,9 @@
 # The variance of each estimate: the model's, corrected by how far the studies' influences scatter.
 #
 # A pair scatters either as tau says or in a way of its own, by a ratio whose prior has
-# `own_scatter_degrees`. The search estimates the probability of the second from its pairs. An interval
-# must hold even for the one pair that differs from all the rest, so it takes the probability that any
-# does, from these odds and the test of homogeneity.
+# `own_scatter_degrees`. The search estimates the probability of the second from its pairs. An
+# interval must hold even for the one pair that differs from all the rest, so it takes the
+# probability that any does, from these odds and the test of homogeneity.
 own_scatter_degrees <- 2
 own_scatter_odds <- 0.5
 
@@ -23,7 +23,8 @@ pair_terms <- function(model, precision, free, pairs, correlations = FALSE) {
   cpp_pair_evidence(model, precision, free, pairs, correlations, native_runtime())
 }
 
-# list(partial, correlation): sum_terms() of the partial correlations and, if asked, the correlations.
+# list(partial, correlation): sum_terms() of the partial correlations and, if asked, the
+# correlations.
 pair_evidence <- function(model, precision, free, pairs, correlations = FALSE) {
   run <- ceiling(held_term_limit / length(model$independent))
   parts <- lapply(seq.int(0, max(nrow(pairs) - 1, 0), run), function(skipped) {
@@ -31,7 +32,9 @@ pair_evidence <- function(model, precision, free, pairs, correlations = FALSE) {
     terms <- pair_terms(model, precision, free, pairs[skipped + rows, , drop = FALSE], correlations)
     sums <- sum_terms(model, terms)
     part <- list(partial = lapply(sums, `[`, rows))
-    if (correlations) part$correlation <- c(lapply(sums, `[`, -rows), list(fitted = terms$correlation))
+    if (correlations) {
+      part$correlation <- c(lapply(sums, `[`, -rows), list(fitted = terms$correlation))
+    }
     part
   })
   Reduce(function(first, second) Map(function(a, b) Map(c, a, b), first, second), parts)
@@ -40,7 +43,8 @@ pair_evidence <- function(model, precision, free, pairs, correlations = FALSE) {
 # For each row of `terms`:
 # step:          the change from one step of Fisher scoring.
 # modelled:      the variance that the weights imply, and `sampling` that without any scatter.
-# ratio:         the clusters' squared influences over their expected value, on `degrees` of freedom.
+# ratio:         the clusters' squared influences over their expected value, on `degrees` of
+#                freedom.
 # concentration: the sum of the clusters' squared shares.
 sum_terms <- function(model, terms) {
   modelled <- rowSums(terms$variance)
@@ -60,7 +64,8 @@ cluster_sums <- function(values, clusters) {
   if (length(clusters) == ncol(values)) {
     return(values)
   }
-  t(rowsum(t(values)[unlist(clusters), , drop = FALSE], rep(seq_along(clusters), lengths(clusters))))
+  owners <- rep(seq_along(clusters), lengths(clusters))
+  t(rowsum(t(values)[unlist(clusters), , drop = FALSE], owners))
 }
 
 # Satterthwaite's degrees of freedom for the summed squares of residuals that have these variances

@@ -14,7 +14,8 @@ assess_heterogeneity <- function(model) {
     return(untestable_heterogeneity(model$studies))
   }
   variance <- 2 * sum(scatter$expected * scatter$dependence)
-  p_value <- stats::pgamma(sum(scatter$statistic), df^2 / variance, df / variance, lower.tail = FALSE)
+  statistic <- sum(scatter$statistic)
+  p_value <- stats::pgamma(statistic, df^2 / variance, df / variance, lower.tail = FALSE)
   result <- new_heterogeneity(model$studies, scatter, df, p_value, "Cochran's Q")
   if (result$tau > 0) {
     model[c("effects", "heterogeneity")] <- list("random", result)

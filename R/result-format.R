@@ -10,8 +10,8 @@ in_current_format <- function(x) {
   x
 }
 
-# Format 1 had no misfit for each study, nothing at all for split studies, and took all of the test's
-# degrees of freedom for tau.
+# Format 1 had no misfit for each study, nothing at all for split studies, and took all of the
+# test's degrees of freedom for tau.
 heterogeneity_from_format_1 <- function(old, studies) {
   new <- untestable_heterogeneity(studies)
   new[names(old)] <- old

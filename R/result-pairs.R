@@ -5,9 +5,13 @@
 #' edge, so they don't assume that the pairs left out of the graph are exactly zero.
 #'
 #' That model is fitted where each variable's pairs have, on average, twice as many individuals as
-#' there are variables seen with it. Where they don't, or it has no fit, each estimate is one step of
-#' Fisher scoring from `fit` towards it. The studies keep their weights, and each estimate has its own
-#' variance, as [confint.ggm_estimate()] describes.
+#' there are variables seen with it. Where they don't, or it has no fit, each estimate is one step
+#' of Fisher scoring from `fit` towards it. The studies keep their weights, and each estimate has
+#' its own variance, as [confint.ggm_estimate()] describes.
+#'
+#' With under four times that many individuals, in studies that lack variables, the model of all
+#' pairs can run to a singular matrix. It is held back by a few complete individuals with the
+#' covariance of `fit`: at most as many as the variables that a real individual lacks.
 #'
 #' @param fit An estimate from one study or several, of at most 5,000 variables.
 #' @param level A number between 0 and 1: the confidence level.
@@ -32,7 +36,7 @@ pair_table <- function(fit, level = 0.95, ...) {
   check_estimate(fit, "fit")
   check_number(level, 0, 1, open = TRUE)
   nodes <- fit$graph$nodes
-  check_size(length(nodes), pair_table_limit, "A table of all pairs", "Use confint() for the edges.")
+  check_size(length(nodes), pair_table_limit, "A table of all pairs", "Use confint().")
   pairs <- all_edges(length(nodes))
   status <- pair_status(fit, pairs)
   seen <- status != "unobserved"
@@ -59,8 +63,8 @@ pair_table <- function(fit, level = 0.95, ...) {
 #'
 #' A study that lacks some variables has no partial correlation of its own that is comparable with
 #' the others'. Its value here is the pooled one plus its influence on that, divided by its share of
-#' the information. To first order this is the study's own fit of the graph, where it has one. A small
-#' or outlying study's value can lie beyond 1.
+#' the information. To first order this is the study's own fit of the graph, where it has one. A
+#' small or outlying study's value can lie beyond 1.
 #'
 #' @param fit An estimate from [combine_studies()] or [fit_graph()], or from one study.
 #' @param ... Must be empty.
@@ -81,7 +85,8 @@ pair_table <- function(fit, level = 0.95, ...) {
 study_estimates <- function(fit, ...) {
   check_no_dots(...)
   check_estimate(fit, "fit")
-  check_size(length(fit$graph$nodes), joint_variable_limit, "study_estimates()", "Use edge_table().")
+  size <- length(fit$graph$nodes)
+  check_size(size, joint_variable_limit, "study_estimates()", "Use edge_table().")
   model <- estimate_model(fit)
   precision <- model_precision(model, fit, fit$unshrunk %||% fit$precision)
   edges <- precision$edges

@@ -1,8 +1,9 @@
 #' How stable is each edge?
 #'
 #' Both functions repeat the whole analysis, selection included, on altered data.
-#' `bootstrap_edges()` resamples within each study: by random weights on its rows, as in the Bayesian
-#' bootstrap, or for a matrix by a Wishart draw around it. `leave_one_out()` drops each study in turn.
+#' `bootstrap_edges()` resamples within each study: by random weights on its rows, as in the
+#' Bayesian bootstrap, or for a matrix by a Wishart draw around it. `leave_one_out()` drops each
+#' study in turn.
 #'
 #' Under random effects the studies keep their weights, and each is resampled as if it had that many
 #' individuals. A composition resamples at full size, since its selectors see each study whole. In
@@ -122,7 +123,8 @@ repeat_on_blocks <- function(fit, model) {
   } else {
     constraints <- combination_constraints(fit$studies, args)
     ratios <- fit$variance_ratios %||% no_variance_ratios
-    shrink_joint(model, search_joint(model, constraints, args$ebic_gamma, ratios = ratios), fit$shrinkage)
+    found <- search_joint(model, constraints, args$ebic_gamma, ratios = ratios)
+    shrink_joint(model, found, fit$shrinkage)
   }
   check_joint_fit(model, again, "Use fewer edges.")
   list(graph = new_graph(model$variables, again$precision$edges), precision = again$precision)

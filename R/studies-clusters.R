@@ -4,7 +4,8 @@
 source_clusters <- function(cluster, labels) {
   if (!is.atomic(cluster) || length(cluster) != length(labels)) {
     abort_argument(cluster, "cluster", sprintf(
-      "one value for each of the %d studies, or the name of a column of a data frame", length(labels)
+      "one value for each of the %d studies, or the name of a column of a data frame",
+      length(labels)
     ))
   }
   given <- names(cluster)

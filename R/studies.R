@@ -60,8 +60,9 @@ is_intact <- function(x) {
 #'   `new = old`: for example `list(anxiety = c("Anxiety", "anx"))`.
 #' @param id A string: the column of the observations that identifies individuals.
 #' @param cluster The paper or laboratory of each study: a vector with a value for each, or the name
-#'   of a column of `x`. Samples in one cluster may be more alike than others, so under random effects
-#'   they share a weight and count once in each edge's variance. A study with `NA` stands alone.
+#'   of a column of `x`. Samples in one cluster may be more alike than others, so under random
+#'   effects they share a weight and count once in each edge's variance. A study with `NA` stands
+#'   alone.
 #' @inheritParams study
 #' @return A `ggm_studies`: a named list of studies, which `[` subsets.
 #' @examples

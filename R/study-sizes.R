@@ -62,11 +62,12 @@ symmetric_matrix <- function(pairs, values, size) {
   result
 }
 
-# A selector takes one matrix and one size. The pairs of a variable with few values are weakened until
-# their errors are those of that size, so that it neither draws false edges nor costs the rest power.
+# A selector takes one matrix and one size. The pairs of a variable with few values are weakened
+# until their errors are those of that size, so that it neither draws false edges nor costs the rest
+# power.
 #
-# Weakening its partial correlations keeps every zero. But the errors of its regression enter the other
-# pairs, so its correlations are weakened first, until those errors are half of their own.
+# Weakening its partial correlations keeps every zero. But the errors of its regression enter the
+# other pairs, so its correlations are weakened first, until those errors are half of their own.
 study_for_selection <- function(x) {
   x <- as_study(x)
   shares <- x$size_shares
@@ -110,6 +111,7 @@ study_size_matrix <- function(x) {
   size <- length(x$variables)
   pairs <- all_edges(size)
   sizes <- symmetric_matrix(pairs, study_pair_sizes(x, pairs), size)
-  diag(sizes) <- if (anyNA(x$data)) colSums(!is.na(x$data)) else diag(x$pair_n %||% diag(x$rows, size))
+  own <- if (is.null(x$pair_n)) x$rows else diag(x$pair_n)
+  diag(sizes) <- if (anyNA(x$data)) colSums(!is.na(x$data)) else own
   sizes
 }

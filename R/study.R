@@ -58,9 +58,10 @@ new_study <- function(variables, n, correlation, sd, mean = NULL, data = NULL, r
 #'
 #' [fit_graph()], [combine_studies()] and every standard error use the values that each row has, and
 #' take only the means and standard deviations from this estimate. The selectors for one study need
-#' one matrix and one size. For them `n` is an effective size: the number of complete rows that would
-#' give about the same rate of false edges. A variable with under 70% of the best one's information
-#' does not lower it. Its own pairs are weakened instead, until their errors are those of that size.
+#' one matrix and one size. For them `n` is an effective size: the number of complete rows that
+#' would give about the same rate of false edges. A variable with under 70% of the best one's
+#' information does not lower it. Its own pairs are weakened instead, until their errors are those
+#' of that size.
 #'
 #' With missing values, a study has at most 10,000 variables, and at most 2,500 unless its rows are
 #' that few.

@@ -43,8 +43,9 @@ their mean rank. No increasing transformation of a column then changes a result,
 covariances are those of the scores.}
 
 \item{cluster}{The paper or laboratory of each study: a vector with a value for each, or the name
-of a column of \code{x}. Samples in one cluster may be more alike than others, so under random effects
-they share a weight and count once in each edge's variance. A study with \code{NA} stands alone.}
+of a column of \code{x}. Samples in one cluster may be more alike than others, so under random
+effects they share a weight and count once in each edge's variance. A study with \code{NA} stands
+alone.}
 
 \item{...}{Must be empty.}
 }

@@ -35,8 +35,9 @@ that fails draws a warning, is \code{NA} there, and is counted in the attribute 
 }
 \description{
 Both functions repeat the whole analysis, selection included, on altered data.
-\code{bootstrap_edges()} resamples within each study: by random weights on its rows, as in the Bayesian
-bootstrap, or for a matrix by a Wishart draw around it. \code{leave_one_out()} drops each study in turn.
+\code{bootstrap_edges()} resamples within each study: by random weights on its rows, as in the
+Bayesian bootstrap, or for a matrix by a Wishart draw around it. \code{leave_one_out()} drops each
+study in turn.
 }
 \details{
 Under random effects the studies keep their weights, and each is resampled as if it had that many

@@ -62,16 +62,16 @@ Selects one graph over all the variables of several studies, and fits it to all 
 \code{method = "joint"} searches among the pairs that some study measured together. It lowers minus
 twice the joint log-likelihood plus \eqn{\log n_{ij} + 4 \gamma \log p} for each edge, where
 \eqn{n_{ij}} is the weight of the studies that saw the pair. The charge is raised where few rows
-would inflate the pair's likelihood ratio. Under random effects it is also multiplied by the pair's
-own variance over that which the weights imply, so an edge that varies about zero is left out. That
-variance is the one of \code{\link[=confint.ggm_estimate]{confint.ggm_estimate()}}, with the share of pairs that scatter in their own
-way estimated from the graph.
+would inflate the pair's likelihood ratio. Under random effects it is also multiplied by the
+pair's own variance over that which the weights imply, so an edge that varies about zero is left
+out. That variance is the one of \code{\link[=confint.ggm_estimate]{confint.ggm_estimate()}}, with the share of pairs that scatter
+in their own way estimated from the graph.
 
 Additions, deletions and exchanges are ranked by score and Wald statistics and confirmed by
-refitting, until none helps: the result is a local optimum. A detour at half the charge also finds
-edges that pay only together. Studies with fewer rows than variables, or with one correlation, all
-contribute. An edge joins only while one of its ends has fewer neighbours than the largest study
-that saw it can support.
+refitting, until none helps: the result is a local optimum. A detour at half the charge also
+finds edges that pay only together. Studies with fewer rows than variables, or with one
+correlation, all contribute. An edge joins only while one of its ends has fewer neighbours than
+the largest study that saw it can support.
 
 The estimate is that of \code{\link[=fit_graph]{fit_graph()}}, with one exception. Where some study has
 no more rows than variables and the studies disagree (p < 0.05, under random effects), the
@@ -93,21 +93,22 @@ weighted by sample size, in which a tie keeps the edge; \code{"union"} by keepin
 
 Each study enters as one or more \emph{blocks}: a set of variables \eqn{V}, their sample covariance
 \eqn{S} and a weight \eqn{w}. The fit minimises the sum over blocks of
-\eqn{w (\log |\Sigma_V| + \mathrm{tr}(S \Sigma_V^{-1}))}, with \eqn{\Sigma^{-1}} zero off the graph.
+\eqn{w (\log |\Sigma_V| + \mathrm{tr}(S \Sigma_V^{-1}))}, with \eqn{\Sigma^{-1}} zero off the
+graph.
 \itemize{
 \item A complete study is one block. Rows with missing values are a block for each pattern, centred
 and scaled as \code{\link[=study]{study()}} estimates. A matrix with a size for each pair is a block for each size,
 of the cells that reach it; sizes within 10\% of each other share one.
-\item A cell that a matrix leaves out is set to the value that the model explains best. To second order
-that is generalised least squares on the reported cells. A singular matrix with such cells is
-first shrunk by 1\%.
-\item Under \code{effects = "random"}, \eqn{S} is the study's correlation matrix, and \eqn{\Sigma} estimates
-the mean correlation matrix of the population of studies. A study of \eqn{n} individuals has the
-weight \eqn{1 / (a (1/n + \tau))}, as \code{\link[=heterogeneity]{heterogeneity()}} describes, so that neither a huge study
-nor a corrupt one drowns the rest.
-\item Under \code{effects = "fixed"} the weight is \eqn{n}, and each study's standard deviations are fitted
-too. That is the maximum likelihood of a multi-group model in lavaan. A study with missing values
-or a singular matrix keeps its sample deviations.
+\item A cell that a matrix leaves out is set to the value that the model explains best. To second
+order that is generalised least squares on the reported cells. A singular matrix with such
+cells is first shrunk by 1\%.
+\item Under \code{effects = "random"}, \eqn{S} is the study's correlation matrix, and \eqn{\Sigma}
+estimates the mean correlation matrix of the population of studies. A study of \eqn{n}
+individuals has the weight \eqn{1 / (a (1/n + \tau))}, as \code{\link[=heterogeneity]{heterogeneity()}} describes, so that
+neither a huge study nor a corrupt one drowns the rest.
+\item Under \code{effects = "fixed"} the weight is \eqn{n}, and each study's standard deviations are
+fitted too. That is the maximum likelihood of a multi-group model in lavaan. A study with
+missing values or a singular matrix keeps its sample deviations.
 \item Under \code{scale = "common"} all studies share their units, and \eqn{S} is a covariance matrix. A
 study that has only correlations can't then be combined with one that has variances.
 \item Studies from \code{\link[=split_study]{split_study()}} are fitted once, on the data that they came from.
@@ -133,5 +134,6 @@ Massa, M. S. and Chiogna, M. \emph{Combinations of covariance selections for gra
 modelling}. Working paper, Department of Statistical Sciences, University of Padua.
 }
 \seealso{
-\code{\link[=edge_table]{edge_table()}}, \code{\link[=pair_table]{pair_table()}}, \code{\link[=heterogeneity]{heterogeneity()}}, \code{\link[=bootstrap_edges]{bootstrap_edges()}}, \code{\link[=leave_one_out]{leave_one_out()}}.
+\code{\link[=edge_table]{edge_table()}}, \code{\link[=pair_table]{pair_table()}}, \code{\link[=heterogeneity]{heterogeneity()}}, \code{\link[=bootstrap_edges]{bootstrap_edges()}},
+\code{\link[=leave_one_out]{leave_one_out()}}.
 }

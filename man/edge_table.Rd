@@ -19,8 +19,8 @@ and, with \code{all = TRUE}, \code{status}.
 \itemize{
 \item \code{from}, \code{to}: the two variables.
 \item \code{partial_correlation}: their correlation with all other variables held fixed.
-\item \code{std_error}: its standard error, as \code{\link[=confint.ggm_estimate]{confint.ggm_estimate()}} describes. It is \code{NA} where there
-is no edge, for a penalised estimate from one study, and above 10,000 variables.
+\item \code{std_error}: its standard error, as \code{\link[=confint.ggm_estimate]{confint.ggm_estimate()}} describes. It is \code{NA} where
+there is no edge, for a penalised estimate from one study, and above 10,000 variables.
 \item \code{correlation}, with \code{all = TRUE}: their ordinary correlation under the model.
 \item \code{n}, for a combination: the individuals with both variables.
 \item \code{status}, for a combination or with \code{all = TRUE}: \code{"present"}, \code{"absent"} or \code{"unobserved"}.

@@ -21,11 +21,11 @@ pair of variables, \code{df} is 0 and \code{p_value} is \code{NA}.
 \item \code{studies}: a data frame with each \code{study}, its individuals \code{n}, the \code{weight} in individuals
 that it has in \code{fit}, its \code{misfit}, and whether it is \code{outlying}, with \eqn{a_k \ge 2}.
 \item \code{edges}: a data frame with each edge's \code{from}, \code{to} and number of \code{studies}; \code{sd}, the
-standard deviation of its partial correlation between studies; \code{i2}, the share of its variance
-that is due to that, from 0 to 1; and \code{prediction_lower} and \code{prediction_upper}, the 95\%
-interval for its value in a new study's population. They come from the edge's own variance
-under random effects: see \code{\link[=confint.ggm_estimate]{confint.ggm_estimate()}}. They are \code{NA} for an edge that fewer than
-two independent studies measured.
+standard deviation of its partial correlation between studies; \code{i2}, the share of its
+variance that is due to that, from 0 to 1; and \code{prediction_lower} and \code{prediction_upper}, the
+95\% interval for its value in a new study's population. They come from the edge's own
+variance under random effects: see \code{\link[=confint.ggm_estimate]{confint.ggm_estimate()}}. They are \code{NA} for an edge that
+fewer than two independent studies measured.
 }
 }
 \description{
@@ -45,16 +45,16 @@ about \eqn{a_k (1/n + \tau)}, whose inverse is the study's weight. \eqn{\tau} is
 between studies, which metafor calls \eqn{\tau^2}. With clusters it is the variance between them,
 and \eqn{n} is the size of the cluster, whose weight its samples share.
 
-It is first estimated from the correlations by restricted maximum likelihood, in which a tiny study
-has a tiny say. Studies often differ in the overall level of their correlations, which barely moves
-a partial correlation. So where the partial correlations among up to 16 of the variables scatter
-clearly less or more than that estimate implies, it is rescaled to match them.
+It is first estimated from the correlations by restricted maximum likelihood, in which a tiny
+study has a tiny say. Studies often differ in the overall level of their correlations, which
+barely moves a partial correlation. So where the partial correlations among up to 16 of the
+variables scatter clearly less or more than that estimate implies, it is rescaled to match them.
 
 A study's misfit is its mean squared distance from the other studies, over the expected value.
-\eqn{a_k} is 1 unless that misfit, relative to the median study's, is over three times what chance
-gives one study in a thousand. From there to twice as far, \eqn{a_k} rises until the study has the
-variance that it shows. It takes at least three studies to tell which is at fault. Neither the test
-nor the weights depend on the graph.
+\eqn{a_k} is 1 unless that misfit, relative to the median study's, is over three times what
+chance gives one study in a thousand. From there to twice as far, \eqn{a_k} rises until the study
+has the variance that it shows. It takes at least three studies to tell which is at fault.
+Neither the test nor the weights depend on the graph.
 }
 
 \examples{

@@ -33,9 +33,13 @@ edge, so they don't assume that the pairs left out of the graph are exactly zero
 }
 \details{
 That model is fitted where each variable's pairs have, on average, twice as many individuals as
-there are variables seen with it. Where they don't, or it has no fit, each estimate is one step of
-Fisher scoring from \code{fit} towards it. The studies keep their weights, and each estimate has its own
-variance, as \code{\link[=confint.ggm_estimate]{confint.ggm_estimate()}} describes.
+there are variables seen with it. Where they don't, or it has no fit, each estimate is one step
+of Fisher scoring from \code{fit} towards it. The studies keep their weights, and each estimate has
+its own variance, as \code{\link[=confint.ggm_estimate]{confint.ggm_estimate()}} describes.
+
+With under four times that many individuals, in studies that lack variables, the model of all
+pairs can run to a singular matrix. It is held back by a few complete individuals with the
+covariance of \code{fit}: at most as many as the variables that a real individual lacks.
 }
 \examples{
 fit <- combine_studies(as_studies(cooke16, indefinite = "drop"))

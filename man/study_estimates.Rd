@@ -29,8 +29,8 @@ The effect sizes behind each edge, in the columns that metafor takes.
 \details{
 A study that lacks some variables has no partial correlation of its own that is comparable with
 the others'. Its value here is the pooled one plus its influence on that, divided by its share of
-the information. To first order this is the study's own fit of the graph, where it has one. A small
-or outlying study's value can lie beyond 1.
+the information. To first order this is the study's own fit of the graph, where it has one. A
+small or outlying study's value can lie beyond 1.
 }
 \examples{
 fit <- combine_studies(as_studies(cooke16, indefinite = "drop"))

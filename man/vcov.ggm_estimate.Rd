@@ -28,21 +28,22 @@ covariance matrix.
 }
 \section{A given graph and a selected one}{
 After \code{\link[=fit_graph]{fit_graph()}} they take the graph as given. A selected graph leaves out small true edges,
-which the kept ones absorb. So after a selection each edge has the interval and the standard error
-of \code{\link[=pair_table]{pair_table()}}, where every observed pair is free, and the interval is centred on the estimate
-there. An edge that was only just selected is still more likely to be overestimated than not. The
-standard error of a shrunk combination also includes the distance by which the edge was shrunk.
-A penalised estimate from one study has intervals in \code{\link[=pair_table]{pair_table()}} alone.
+which the kept ones absorb. So after a selection each edge has the interval and the standard
+error of \code{\link[=pair_table]{pair_table()}}, where every observed pair is free, and the interval is centred on the
+estimate there. An edge that was only just selected is still more likely to be overestimated than
+not. The standard error of a shrunk combination also includes the distance by which the edge was
+shrunk. A penalised estimate from one study has intervals in \code{\link[=pair_table]{pair_table()}} alone.
 }
 
 \section{The variance of each edge}{
-Under fixed effects, or with one study, the variance \eqn{V} comes from the Fisher information and
-assumes normal data. Under random effects each edge has its own. Let \eqn{f} be the sum of the
-squared influences of the studies on it, or of the clusters, over the value that \eqn{V} implies,
-and \eqn{d} the degrees of freedom of that sum. The variance is
-\eqn{V (d_0 + d f) / (d_0 + d)}, and no less than sampling alone gives. The interval uses Student's
-\eqn{t} on \eqn{d_0 + d} degrees of freedom. The prior weight \eqn{d_0} is about 2 where the studies
-disagree or the edge's \eqn{f} is far from 1, and rises where there is no sign of either.
+Under fixed effects, or with one study, the variance \eqn{V} comes from the Fisher information
+and assumes normal data. Under random effects each edge has its own. Let \eqn{f} be the sum of
+the squared influences of the studies on it, or of the clusters, over the value that \eqn{V}
+implies, and \eqn{d} the degrees of freedom of that sum. The variance is
+\eqn{V (d_0 + d f) / (d_0 + d)}, and no less than sampling alone gives. The interval uses
+Student's \eqn{t} on \eqn{d_0 + d} degrees of freedom. The prior weight \eqn{d_0} is about 2
+where the studies disagree or the edge's \eqn{f} is far from 1, and rises where there is no sign
+of either.
 }
 
 \section{Size}{

@@ -48,7 +48,8 @@ write_makevars <- function(units) {
 write_exports <- function() {
   Rcpp::compileAttributes()
   lines <- readLines("src/RcppExports.cpp")
-  lines <- sub("<Rcpp.h>", "<Rcpp/Lightest>", lines[lines != "#include <RcppEigen.h>"], fixed = TRUE)
+  lines <- lines[lines != "#include <RcppEigen.h>"]
+  lines <- sub("<Rcpp.h>", "<Rcpp/Lightest>", lines, fixed = TRUE)
   writeLines(lines, "src/RcppExports.cpp")
 }
 

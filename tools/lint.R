@@ -26,7 +26,7 @@ lint_folder <- function(folder, shared = character()) {
 harness <- paste0("inst/benchmarks/", c("define", "inputs", "measure", "report"), ".R")
 lint_count <- lint_folder(c("R", "data-raw", "vignettes")) +
   lint_folder("tools", "tools/checkout.R") +
-  lint_folder("inst", c("inst/setup.R", harness))
+  lint_folder("inst", c("inst/setup.R", "inst/studies/joint-designs.R", harness))
 library(testthat)
 lint_count <- lint_count + lint_folder("tests", "tests/testthat/helper-*.R")
 

@@ -67,4 +67,4 @@ edge_limits <- function(fit) {
   data.frame(edge_table(ggm_graph(fit)), lower = limits[, 1], upper = limits[, 2])
 }
 
-has_edge <- function(fit, pair) adjacency_matrix(fit)[paste0("x", pair[1]), paste0("x", pair[2])] == 1
+has_edge <- function(fit, pair) adjacency_matrix(fit)[rbind(paste0("x", pair))] == 1

@@ -111,7 +111,8 @@ bias <- function(sigma, count, width, n, tau) {
   errors <- mean_of_runs(function() {
     frames <- simulate_studies(sigma, rep(list(colnames(sigma)), count), n, tau)
     own <- Reduce(`+`, lapply(frames, cor)) / count
-    table <- pair_table(fit_graph(Map(`[`, frames, covering_panels(count, ncol(sigma), width)), NULL))
+    panels <- Map(`[`, frames, covering_panels(count, ncol(sigma), width))
+    table <- pair_table(fit_graph(panels, NULL))
     (table$correlation - own[cbind(table$from, table$to)])[order(pair_keys(table))]
   })
   c(mean = mean(errors), worst = errors[which.max(abs(errors))])
@@ -121,7 +122,9 @@ widths <- function(p, width, n) {
   mean_of_runs(function() {
     sigma <- random_population(p)
     frames <- as_studies(simulate_studies(sigma, covering_panels(length(n), p, width), n))
-    tables <- lapply(c("random", "fixed"), function(effects) pair_table(fit_graph(frames, NULL, effects)))
+    tables <- lapply(c("random", "fixed"), function(effects) {
+      pair_table(fit_graph(frames, NULL, effects))
+    })
     spans <- vapply(tables, function(table) mean(table$upper - table$lower), 0)
     c(ratio = spans[1] / spans[2], coverage = mean(covers(tables[[1]], partials_of(sigma))))
   })
@@ -133,11 +136,14 @@ checks <- alist(
   "halves, Digman97" = halves(published("Digman97")),
   "halves, Norton13" = halves(published("Norton13")),
   "halves, Roorda11" = halves(published("Roorda11")),
-  "halves, 4 PTSD samples" = halves(as_studies(read.csv(real_data_path("ptsd_fried2018.csv")))),
+  "halves, Becker09" = halves(published("Becker09")),
+  "halves, Nohe15A1" = halves(published("Nohe15A1")),
+  "halves, Scalco17" = halves(published("Scalco17")),
+  "halves, Boer16" = halves(published("Boer16")),
   "varying edge, 10 of 200" = varying_edge(chain_population(6, 0.4), 3:4, 0.15, rep(200, 10)),
   "varying edge, 10 of 500" = varying_edge(chain_population(10, 0.3), 3:4, 0.15, rep(500, 10)),
-  "varying about zero, 10 of 200" = varying_edge(chain_population(6, 0.4), c(1, 5), 0.15, rep(200, 10)),
-  "varying about zero, 10 of 500" = varying_edge(chain_population(10, 0.3), c(1, 5), 0.15, rep(500, 10)),
+  "about zero, 10 of 200" = varying_edge(chain_population(6, 0.4), c(1, 5), 0.15, rep(200, 10)),
+  "about zero, 10 of 500" = varying_edge(chain_population(10, 0.3), c(1, 5), 0.15, rep(500, 10)),
   "nested, 6 papers of 4" = nested(chain_population(5), rep(4, 6), 200, 1 / 60),
   "unequal, 40, 60 and 10,000" = scattered(6, 5, c(40, 60, 10000), 1 / 60),
   "unequal, 100, 150 and 5,000" = scattered(6, 6, c(100, 150, 5000), 1 / 60),
@@ -146,10 +152,10 @@ checks <- alist(
   "bias, chain" = bias(chain_population(5, 0.6), 20, 4, 200, 1 / 15),
   "width, 8 panels of 200" = widths(8, 6, rep(200, 8)),
   "width, 8 of 200" = widths(8, 8, rep(200, 8)),
-  "fresh: halves, Becker09" = halves(published("Becker09")),
-  "fresh: halves, Nohe15A1" = halves(published("Nohe15A1")),
-  "fresh: halves, Scalco17" = halves(published("Scalco17")),
-  "fresh: halves, Boer16" = halves(published("Boer16")),
+  "fresh: halves, Gnambs18" = halves(published("Gnambs18")),
+  "fresh: halves, Mathieu15" = halves(published("Mathieu15")),
+  "fresh: halves, Hunter83" = halves(published("Hunter83")),
+  "fresh: halves, Becker94" = halves(published("Becker94")),
   "fresh: varying edge, 10 of 80 to 800" =
     varying_edge(chain_population(8, 0.5), 1:2, 0.12, 80 * 1:10),
   "fresh: varying edge, 4 of 400" = varying_edge(chain_population(5, 0.4), 2:3, 0.15, rep(400, 4)),

@@ -3,7 +3,8 @@ test_that("a study's influence is the slope of the estimate in its weight", {
   matrices <- lapply(chain_studies(list(1:4, 2:5, c(1, 2, 4, 5), 1:5, 1:3), 3000), cor)
   matrices$d[2, 3] <- matrices$d[3, 2] <- NA
   for (effects in c("random", "fixed")) {
-    fit <- fit_graph(as_studies(matrices, rep(3000, 5)), ~ x1:x2:x3 + x3:x4 + x4:x5 + x5:x1, effects)
+    studies <- as_studies(matrices, rep(3000, 5))
+    fit <- fit_graph(studies, ~ x1:x2:x3 + x3:x4 + x4:x5 + x5:x1, effects)
     model <- estimate_model(fit)
     edges <- fit$graph$edges
     slopes <- vapply(1:5, function(k) {

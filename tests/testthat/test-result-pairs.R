@@ -55,3 +55,12 @@ test_that("the tables take fits with no edge, one variable or split studies", {
   expect_identical(max(pair_table(split)$studies), 1L)
   expect_error(pair_table(ggm_graph(split)), class = "ggmcombine_error_argument")
 })
+
+test_that("intervals hold where the panels' correlations barely fit together", {
+  withr::local_seed(4)
+  sigma <- suppressMessages(simulate_covariance(simulate_graph(120, "random"), c(0.2, 0.35)))
+  panels <- replicate(10, sort(sample.int(120, 84)), simplify = FALSE)
+  table <- pair_table(combine_studies(simulate_studies(sigma, panels, 150)))
+  truth <- -cov2cor(solve(sigma))[cbind(table$from, table$to)]
+  expect_gt(mean(table$lower <= truth & truth <= table$upper, na.rm = TRUE), 0.93)
+})

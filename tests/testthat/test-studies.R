@@ -171,8 +171,10 @@ test_that("clusters come from a vector, a column or an element of a metaSEM list
   matrices <- valid_cooke$data[1:4]
   paper <- c("A", "B", "A ", NA)
   expect_identical(clusters(matrices, rep(99, 4), cluster = paper), expected)
-  expect_identical(clusters(matrices, rep(99, 4), cluster = rev(setNames(paper, names(matrices)))), expected)
-  expect_identical(clusters(list(data = matrices, n = rep(99, 4), lab = paper), cluster = "lab"), expected)
+  named <- rev(setNames(paper, names(matrices)))
+  expect_identical(clusters(matrices, rep(99, 4), cluster = named), expected)
+  collection <- list(data = matrices, n = rep(99, 4), lab = paper)
+  expect_identical(clusters(collection, cluster = "lab"), expected)
   long <- long_table(matrices, rep(99, 4))
   long$paper <- paper[match(long$study, names(matrices))]
   expect_identical(clusters(long, cluster = "paper"), expected)
@@ -182,7 +184,8 @@ test_that("clusters come from a vector, a column or an element of a metaSEM list
 
   expect_fault(as_studies(matrices, rep(99, 4), cluster = 1:3), "argument", "cluster")
   expect_fault(as_studies(long, cluster = "lab"), "unknown_variable", "lab")
-  expect_fault(as_studies(transform(long, paper = replace(paper, 1, "C")), cluster = "paper"), "cluster", "C")
+  divided <- transform(long, paper = replace(paper, 1, "C"))
+  expect_fault(as_studies(divided, cluster = "paper"), "cluster", "C")
 })
 
 test_that("assigning to an element of split studies takes effect", {
@@ -190,7 +193,9 @@ test_that("assigning to an element of split studies takes effect", {
   parts <- split_study(chain_rows(), list(a = 1:4, b = 3:6))
   other <- study(chain_rows(50, correlation = -0.5)[, 3:6])
   expected <- coef(fit_graph(list(a = parts$a, b = other), ~ x5:x6))
-  assigned <- list(`[[<-`(parts, "b", other), `$<-`(parts, "b", other), `[<-`(parts, 2, list(other)))
+  assigned <- list(
+    `[[<-`(parts, "b", other), `$<-`(parts, "b", other), `[<-`(parts, 2, list(other))
+  )
   for (changed in assigned) expect_equal(coef(fit_graph(changed, ~ x5:x6)), expected)
   parts$b$correlation[3, 4] <- parts$b$correlation[4, 3] <- 0.1
   expect_equal(unname(coef(suppressWarnings(fit_graph(parts, ~ x5:x6)))), 0.1)

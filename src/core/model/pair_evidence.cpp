@@ -21,12 +21,18 @@ constexpr int kFewestNeighbours = 5;
 constexpr int kWindowParameters = 120;
 
 std::vector<int> affordable_window(const Windows& windows, Edge pair, const FreePairs& free) {
-  std::vector<int> window = windows.around(pair, kFewestNeighbours);
+  const std::vector<int> ends{pair.from, pair.to};
+  std::vector<int> window = windows.around(ends, kFewestNeighbours);
+  const auto widen = [&](std::vector<int> wider) {
+    const bool affordable = count_of(wider) + count_of(free.among(wider)) <= kWindowParameters;
+    if (affordable) window = std::move(wider);
+    return affordable;
+  };
   for (int neighbours = 2 * kFewestNeighbours; neighbours < kWindowParameters; neighbours *= 2) {
-    std::vector<int> wider = windows.around(pair, neighbours);
-    if (count_of(wider) + count_of(free.among(wider)) > kWindowParameters) break;
-    window = std::move(wider);
+    if (!widen(windows.around(ends, neighbours))) break;
   }
+  // The neighbours' neighbours inform a pair where a study lacks one of its ends.
+  widen(windows.around(window, kFewestNeighbours));
   return window;
 }
 

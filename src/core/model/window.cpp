@@ -23,9 +23,9 @@ Windows::Windows(const SparseSymmetric& precision) : near_(precision.diagonal.si
   }
 }
 
-std::vector<int> Windows::around(Edge pair, int neighbours) const {
+std::vector<int> Windows::around(const std::vector<int>& centre, int neighbours) const {
   std::vector<int> nodes;
-  for (const int end : {pair.from, pair.to}) {
+  for (const int end : centre) {
     const std::vector<int>& near = near_[end];
     nodes.insert(nodes.end(), near.begin(),
                  near.begin() + std::min(count_of(near), neighbours + 1));

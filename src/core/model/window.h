@@ -13,7 +13,7 @@ class Windows {
   explicit Windows(const SparseSymmetric& precision);
 
   // Sorted, with at most this many neighbours of each end.
-  [[nodiscard]] std::vector<int> around(Edge pair, int neighbours) const;
+  [[nodiscard]] std::vector<int> around(const std::vector<int>& centre, int neighbours) const;
 
  private:
   std::vector<std::vector<int>> near_;  // Each node, followed by its neighbours, strongest first.

@@ -87,11 +87,13 @@ EdgeUncertainty windowed_uncertainty(const FittedModel& model, const std::vector
   const Graph graph(count_of(model.precision.diagonal), edges);
   EdgeUncertainty result{Vector(count_of(edges)), std::vector<Prospect>(additions.size())};
   runtime.parallel_for(count_of(edges), [&](Index e, int /*worker*/) {
-    const LocalModel local(model, graph, windows.around(edges[e], kNeighboursInWindow));
+    const LocalModel local(model, graph,
+                           windows.around({edges[e].from, edges[e].to}, kNeighboursInWindow));
     result.correlation_variances[e] = local.correlation_variance(static_cast<int>(e), runtime);
   });
   runtime.parallel_for(count_of(additions), [&](Index k, int /*worker*/) {
-    const LocalModel local(model, graph, windows.around(additions[k], kNeighboursInWindow));
+    const LocalModel local(
+        model, graph, windows.around({additions[k].from, additions[k].to}, kNeighboursInWindow));
     result.prospects[k] = local.prospect(additions[k], runtime);
   });
   return result;
