@@ -117,10 +117,6 @@ cpp_common_size <- function(sizes) {
     .Call(`_ggmcombine_cpp_common_size`, sizes)
 }
 
-cpp_column_ranges <- function(data) {
-    .Call(`_ggmcombine_cpp_column_ranges`, data)
-}
-
 cpp_assess_scatter <- function(studies, clusters, runtime) {
     .Call(`_ggmcombine_cpp_assess_scatter`, studies, clusters, runtime)
 }
@@ -155,6 +151,34 @@ cpp_posterior_mean <- function(correlation, n, graph, runtime) {
 
 cpp_posterior_draws <- function(correlation, n, graph, variates, runtime) {
     .Call(`_ggmcombine_cpp_posterior_draws`, correlation, n, graph, variates, runtime)
+}
+
+cpp_column_extremes <- function(data) {
+    .Call(`_ggmcombine_cpp_column_extremes`, data)
+}
+
+cpp_row_distances <- function(data, mean, sd) {
+    .Call(`_ggmcombine_cpp_row_distances`, data, mean, sd)
+}
+
+cpp_twin_studies <- function(cells, sizes, runtime) {
+    .Call(`_ggmcombine_cpp_twin_studies`, cells, sizes, runtime)
+}
+
+cpp_correlation_ratios <- function(data, pairs, runtime) {
+    .Call(`_ggmcombine_cpp_correlation_ratios`, data, pairs, runtime)
+}
+
+cpp_partial_ratios <- function(data, precision, leverage, pairs, runtime) {
+    .Call(`_ggmcombine_cpp_partial_ratios`, data, precision, leverage, pairs, runtime)
+}
+
+cpp_latent_correlations <- function(values, ordinal, runtime) {
+    .Call(`_ggmcombine_cpp_latent_correlations`, values, ordinal, runtime)
+}
+
+cpp_latent_ratios <- function(values, ordinal, precision, runtime) {
+    .Call(`_ggmcombine_cpp_latent_ratios`, values, ordinal, precision, runtime)
 }
 
 cpp_stepwise <- function(problem, start, from_ends, options, runtime) {

@@ -10,11 +10,13 @@ most_named <- 3L
 #' The statistic is Cochran's Q on Fisher's z of each correlation, summed over the pairs. Under
 #' `scale = "common"` it includes the log standard deviations. The correlations of one study are
 #' dependent, so the p-value comes from a scaled chi-squared distribution whose variance allows for
-#' that. The test assumes normal data, and takes no account of clusters.
+#' that. A study given as rows has the variance that its rows show, and one given as a matrix is taken
+#' to be normal. The test takes no account of clusters.
 #'
 #' # The weights
 #' On Fisher's z scale, a correlation from \eqn{n} individuals in study \eqn{k} has a variance of
-#' about \eqn{a_k (1/n + \tau)}, whose inverse is the study's weight. \eqn{\tau} is a *variance*
+#' about \eqn{a_k (g_k/n + \tau)}, whose inverse is the study's weight. \eqn{g_k} is 1 for normal
+#' data, and otherwise the mean of the ratios in [confint.ggm_estimate()]. \eqn{\tau} is a *variance*
 #' between studies, which metafor calls \eqn{\tau^2}. With clusters it is the variance between them,
 #' and \eqn{n} is the size of the cluster, whose weight its samples share.
 #'
@@ -58,7 +60,7 @@ heterogeneity <- function(fit, ...) {
   result <- fit$heterogeneity %||% untestable_heterogeneity(fit$studies)
   result$studies <- study_heterogeneity(fit, result)
   result$edges <- edge_heterogeneity(fit)
-  result[c("misfit", "inflation", "tau_degrees")] <- NULL
+  result[c("misfit", "inflation", "tau_degrees", "sampling")] <- NULL
   result
 }
 
@@ -144,21 +146,21 @@ describe_varying <- function(edges) {
   }
 }
 
-# `scatter` is from cpp_assess_scatter().
-new_heterogeneity <- function(studies, scatter, df, p_value, method) {
+# `scatter` is from cpp_assess_scatter(), and `sampling` from assess_sampling().
+new_heterogeneity <- function(studies, scatter, df, p_value, method, sampling) {
   parts <- stats::setNames(scatter$statistic, names(studies))
   structure(list(
     statistic = sum(parts), df = df, p_value = p_value, tau = scatter$tau,
     share = if (sum(parts) > 0) parts / sum(parts) else parts, method = method,
     misfit = replace(scatter$misfit, is.nan(scatter$misfit), NA), inflation = scatter$inflation,
-    tau_degrees = scatter$tau_degrees, tau_correlations = scatter$tau
+    tau_degrees = scatter$tau_degrees, tau_correlations = scatter$tau, sampling = sampling
   ), class = "ggm_heterogeneity")
 }
 
-untestable_heterogeneity <- function(studies) {
+untestable_heterogeneity <- function(studies, sampling = NULL) {
   none <- numeric(length(studies))
   scatter <- list(
     statistic = none, misfit = none + NA, inflation = none + 1, tau = 0, tau_degrees = 0
   )
-  new_heterogeneity(studies, scatter, df = 0, p_value = NA_real_, method = "none")
+  new_heterogeneity(studies, scatter, df = 0, p_value = NA_real_, method = "none", sampling)
 }

@@ -40,18 +40,19 @@ model_block <- function(columns, n, root, unreported = no_edges, rows = NULL) {
 # A block for each pattern of gaps in the rows.
 pattern_blocks <- function(x, order, runtime) {
   gaps <- which(is.na(x$data), arr.ind = TRUE, useNames = FALSE)
-  lacking <- split(gaps[, 2L], factor(gaps[, 1L], seq_len(x$rows)))
+  lacking <- split(gaps[, 2L], factor(gaps[, 1L], seq_len(nrow(x$data))))
   patterns <- vapply(lacking, paste, "", collapse = " ")
-  lapply(unname(split(seq_len(x$rows), match(patterns, patterns))), function(rows) {
+  lapply(unname(split(seq_along(patterns), match(patterns, patterns))), function(rows) {
     columns <- order[!is.na(x$data[rows[1L], order])]
     root <- rows_root(standard_rows(x, rows, columns), runtime)
-    model_block(columns, length(rows), root, rows = rows)
+    model_block(columns, length(rows) * unspent_share(x), root, rows = rows)
   })
 }
 
 standard_rows <- function(x, rows, columns) {
   by_column <- function(values) rep(values[columns], each = length(rows))
-  unname(x$data[rows, columns, drop = FALSE] - by_column(x$mean)) / by_column(study_ml_sd(x))
+  sd <- study_ml_sd(x) * sqrt(unspent_share(x))
+  unname(x$data[rows, columns, drop = FALSE] - by_column(x$mean)) / by_column(sd)
 }
 
 # As cpp_correlation_root(), for the mean of the rows' products.
@@ -67,7 +68,7 @@ rows_root <- function(rows, runtime) {
 # below.
 size_blocks <- function(x, order, runtime) {
   if (is.null(x$pair_n) && nrow(x$unobserved) == 0L) {
-    rows <- if (!is.null(x$data)) seq_len(x$rows)
+    rows <- if (!is.null(x$data)) seq_len(nrow(x$data))
     return(list(model_block(order, x$rows, whole_root(x, order, runtime), rows = rows)))
   }
   sizes <- study_size_matrix(x)[order, order]

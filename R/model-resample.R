@@ -4,9 +4,12 @@
 
 resample_model <- function(model) {
   runtime <- native_runtime()
-  model$blocks <- Map(function(block, x, weight) {
+  # Rows bring their own tails, and a Wishart draw has none.
+  weights <- model$weights * model$assumed_ratios[model$owners]
+  ratios <- model$heterogeneity$sampling$ratios[model$owners]
+  model$blocks <- Map(function(block, x, weight, ratio) {
     root <- if (is.null(block$rows)) {
-      degrees <- weight * (1 - 1 / x$rows)
+      degrees <- weight / ratio * (1 - 1 / x$rows)
       profiled_root(draw_scatter(block$root, degrees), block$unreported, runtime)
     } else {
       rows <- standard_rows(x, block$rows, block$columns)
@@ -14,7 +17,7 @@ resample_model <- function(model) {
     }
     block[c("root", "log_det")] <- root[c("rows", "log_det")]
     block
-  }, model$blocks, model$independent[model$owners], model$weights)
+  }, model$blocks, model$independent[model$owners], weights, ratios)
   model
 }
 

@@ -6,7 +6,8 @@ screened_per_variable <- 8L
 fewest_screened <- 600L
 most_search_rounds <- 20L
 
-# Each pair's variance over that which its likelihood ratio assumes; 1 for a pair not listed.
+# Each pair's variance over that which its likelihood ratio assumes. A pair not listed has the
+# model's mean.
 no_variance_ratios <- list(keys = numeric(), values = numeric())
 
 # Adds and deletes among the `disputed` pairs, or among all that are allowed, keeping the edges in
@@ -21,9 +22,10 @@ search_joint <- function(model, constraints, ebic_gamma, fixed = constraints$for
   size <- length(model$variables)
   allowed <- choose(size, 2) - nrow(constraints$forbid)
   gamma_at <- function(edges) ebic_gamma %||% gamma_for_density(edges, allowed, size)
-  rating <- is.null(ratios) && measures_scatter(model)
+  rating <- is.null(ratios) && (measures_scatter(model) || !has_normal_sampling(model))
   state <- list(ebic_gamma = gamma_at(2 * size), ratios = ratios %||% no_variance_ratios)
   state$pairs <- disputed %||% no_edges
+  state$mean_ratio <- unweighted_ratio(model)
   precision <- list(diagonal = rep(1, size), edges = fixed, values = numeric(nrow(fixed)))
   for (round in seq_len(most_search_rounds)) {
     if (round == 2L) state$ebic_gamma <- gamma_at(nrow(precision$edges))
@@ -64,7 +66,8 @@ could_move <- function(model, before, now, edges, absent) {
 
 variance_ratios <- function(state, pairs, size) {
   known <- state$ratios
-  c(known$values, 1)[match(edge_keys(pairs, size), known$keys, length(known$keys) + 1L)]
+  listed <- match(edge_keys(pairs, size), known$keys, length(known$keys) + 1L)
+  c(known$values, state$mean_ratio)[listed]
 }
 
 candidate_pairs <- function(model, pairs, state) {
@@ -98,7 +101,8 @@ add_variance_ratios <- function(model, state, precision, absent) {
   best <- utils::head(order(-absent$statistics), size)
   near <- absent$pairs[best, , drop = FALSE]
   charges <- candidate_pairs(model, near, state)$penalties
-  within_reach <- absent$statistics[best] > min(model$shares * model$inflation) * charges
+  least_ratio <- min(model$shares * model$inflation * model$assumed_ratios)
+  within_reach <- absent$statistics[best] > least_ratio * charges
   free <- union_edges(precision$edges, near[within_reach, , drop = FALSE], size)
   known <- state$ratios
   new <- free[!edge_keys(free, size) %in% known$keys, , drop = FALSE]
@@ -106,11 +110,11 @@ add_variance_ratios <- function(model, state, precision, absent) {
     return(known)
   }
   evidence <- pair_evidence(model, precision, graph_pairs(free), new)$partial
-  share <- known$own_share %||% own_scatter_share(evidence, model)
-  values <- with_variances(evidence, model, share)$variance / evidence$modelled
+  share <- known$own_share %||% if (measures_scatter(model)) own_scatter_share(evidence, model)
+  values <- with_variances(evidence, model, share)$variance / evidence$assumed
   list(
     own_share = share, keys = c(known$keys, edge_keys(new, size)),
-    values = c(known$values, replace(values, is.na(values), 1))
+    values = c(known$values, replace(values, is.na(values), state$mean_ratio))
   )
 }
 

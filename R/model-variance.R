@@ -20,7 +20,8 @@ observed_pairs <- function(model) {
 
 # What each study adds to `pairs`, in a model whose `free` pairs are estimated.
 pair_terms <- function(model, precision, free, pairs, correlations = FALSE) {
-  cpp_pair_evidence(model, precision, free, pairs, correlations, native_runtime())
+  terms <- cpp_pair_evidence(model, precision, free, pairs, correlations, native_runtime())
+  with_sampling(terms, model, pair_sampling_ratios(model, precision, pairs, correlations))
 }
 
 # list(partial, correlation): sum_terms() of the partial correlations and, if asked, the
@@ -42,7 +43,8 @@ pair_evidence <- function(model, precision, free, pairs, correlations = FALSE) {
 
 # For each row of `terms`:
 # step:          the change from one step of Fisher scoring.
-# modelled:      the variance that the weights imply, and `sampling` that without any scatter.
+# assumed:       the variance that the weights imply.
+# modelled:      the same with each study's own sampling variance, and `sampling` that alone.
 # ratio:         the clusters' squared influences over their expected value, on `degrees` of
 #                freedom.
 # concentration: the sum of the clusters' squared shares.
@@ -55,7 +57,7 @@ sum_terms <- function(model, terms) {
   degrees[checked] <- residual_degrees(terms$expected[checked, , drop = FALSE])
   list(
     step = terms$step, modelled = modelled, ratio = ratio, degrees = degrees,
-    sampling = drop(terms$variance %*% (model$shares * model$inflation)),
+    assumed = terms$assumed, sampling = rowSums(terms$sampling),
     concentration = rowSums(cluster_sums(terms$information, model$clusters)^2)
   )
 }

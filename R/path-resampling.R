@@ -23,7 +23,7 @@ tune_by_resampling <- function(x, method, penalty, lambda, settings, whole) {
 
 cv_scheme <- function(x, settings) {
   check_number(settings$folds, max = x$rows, arg = "folds")
-  fold <- sample(rep_len(seq_len(settings$folds), x$rows))
+  fold <- sample(rep_len(seq_len(settings$folds), nrow(x$data)))
   subsets <- lapply(seq_len(settings$folds), function(k) which(fold != k))
   check_subset_size(min(lengths(subsets)), x, "cv")
   list(
@@ -61,7 +61,7 @@ stars_scheme <- function(x, settings) {
   rows <- floor(min(10 * sqrt(x$rows), 0.8 * x$rows))
   check_subset_size(rows, x, "stars")
   list(
-    subsets = replicate(settings$subsamples, sample.int(x$rows, rows), simplify = FALSE),
+    subsets = replicate(settings$subsamples, sample.int(nrow(x$data), rows), simplify = FALSE),
     measure = function(fit, part, rows) edge_keys(fit$edges, size),
     combine = function(keys) {
       keys <- unlist(keys)

@@ -13,7 +13,7 @@ in_current_format <- function(x) {
 # Format 1 had no misfit for each study, nothing at all for split studies, and took all of the
 # test's degrees of freedom for tau.
 heterogeneity_from_format_1 <- function(old, studies) {
-  new <- untestable_heterogeneity(studies)
+  new <- untestable_heterogeneity(studies, normal_sampling(length(independent_studies(studies))))
   new[names(old)] <- old
   new[c("tau_degrees", "tau_correlations")] <- new[c("df", "tau")]
   new

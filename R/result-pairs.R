@@ -105,6 +105,6 @@ study_estimates <- function(fit, ...) {
     nodes = model$variables,
     study = labels[owner], cluster = unname(clusters)[owner], n = sizes[cells],
     yi = pooled[cells[, 1L]] + terms$influence[cells] / weight,
-    vi = terms$variance[cells] * model$shares[owner] / weight^2, weight = weight
+    vi = terms$sampling[cells] / model$inflation[owner] / weight^2, weight = weight
   )
 }

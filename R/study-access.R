@@ -11,6 +11,12 @@ study_ml_sd <- function(x) {
 
 # The observations, for a method (`what`) that can't work from a matrix.
 study_data <- function(x, what) {
+  if (!is.null(x$raw)) {
+    abort_ggm("needs_rows", c(
+      "{what} needs Pearson's correlations of the rows, and these are polychoric or corrected.",
+      i = "Choose another method, or give the rows as numbers, by {.fn data.matrix}, uncorrected."
+    ))
+  }
   x$data %||% abort_ggm("needs_rows", c(
     "{what} needs the observations, and this study has only a matrix.",
     i = "Give the raw data, or choose a method that works from a matrix and {.arg n}."

@@ -37,7 +37,7 @@ summarise_gapped_rows <- function(data, variables, transform) {
 
 # Columns that don't vary are set aside, and get an `sd` of 0.
 gap_moments <- function(data) {
-  ranges <- cpp_column_ranges(data)
+  ranges <- cpp_column_extremes(data)
   # Squares, because a variance that underflows is as good as none.
   varies <- pmax(ranges[2L, ] - ranges[1L, ], 0)^2 > .Machine$double.xmin
   if (all(varies)) {

@@ -3,23 +3,17 @@
 # The names that R's readers give to the unnamed first column of write.csv() or pandas.
 row_number_names <- c("", "X", "...1", "Unnamed: 0", "Unnamed..0")
 
-starts_with_row_numbers <- function(data) {
-  if (ncol(data) < 2L || !isTRUE(dimnames(data)[[2L]][1L] %in% row_number_names)) {
+# `X` is also a real name. Row numbers are whole and rise, with gaps where rows were left out.
+starts_with_row_numbers <- function(names, first) {
+  if (!isTRUE(names[1L] %in% row_number_names) || !is.numeric(first)) {
     return(FALSE)
   }
-  first <- data[!is.na(data[, 1L]), 1L]
-  length(first) > 0 && all(first == round(first)) && !is.unsorted(first, strictly = TRUE)
-}
-
-identifier_names <- c("id", "ID", "Id", "subject", "Subject", "participant", "Participant")
-
-warn_identifier <- function(values, name) {
-  if (all(values == round(values), na.rm = TRUE) && !anyDuplicated(values, incomparables = NA)) {
-    warn_ggm("identifier", c(
-      "{.val {name}} looks like an identifier, and was taken as a variable.",
-      i = "Leave it out, make it the row names, or pass it as {.arg id} in {.fn as_studies}."
-    ), variables = name)
+  first <- first[!is.na(first)]
+  rises <- length(first) > 0 && all(first == round(first)) && !is.unsorted(first, strictly = TRUE)
+  if (!rises || names[1L] != "X") {
+    return(rises)
   }
+  !"Y" %in% names && first[1L] >= 0 && stats::median(c(diff(first), 1)) == 1
 }
 
 check_not_labelled_matrix <- function(data) {

@@ -1,8 +1,7 @@
 # Matrices with a negative eigenvalue.
 
-# A repair to the very edge of validity would claim partial correlations of 1, which would then
-# outweigh every other study.
-repaired_eigenvalue <- 0.01
+# Beyond this, a repair would erase correlations that are merely weak.
+most_sampling_shrinkage <- 0.5
 
 # `cov` is the matrix as it was given. Under "drop", the result may be the reason to drop it.
 mend_indefinite <- function(x, cov, indefinite) {
@@ -17,17 +16,42 @@ mend_indefinite <- function(x, cov, indefinite) {
     return(sprintf("its matrix has a negative eigenvalue (%.3g)", smallest))
   }
   if (indefinite == "error") abort_indefinite(x, smallest)
-  repaired <- cpp_replace_eigenvalues(
-    x$correlation, repaired_eigenvalue, repaired_eigenvalue, runtime
-  )
-  moves <- abs(repaired - x$correlation)
-  moves[x$unobserved] <- 0
+  repair_study(x, smallest)
+}
+
+# A repair to the very edge of validity would claim partial correlations near 1. So all correlations
+# shrink by one share: that which moves them by their standard errors, in the mean square, or else
+# that which turns the `smallest` eigenvalue into its opposite.
+repair_study <- function(x, smallest) {
+  size <- length(x$variables)
+  pairs <- all_edges_except(x$unobserved, size)
+  values <- x$correlation[pairs]
+  allowed <- sqrt(sum((1 - values^2)^2 / study_pair_sizes(x, pairs)) / sum(values^2))
+  deficit <- max(-smallest, 1 / x$rows)
+  share <- max(min(allowed, most_sampling_shrinkage), 2 * deficit / (1 + 2 * deficit))
   x$notes["repaired"] <- sprintf(
-    "Repaired a negative eigenvalue (%.3g), moving no correlation by more than %.2g.",
-    smallest, max(moves[upper.tri(moves)])
+    "Repaired a negative eigenvalue (%.3g) by shrinking every correlation by %.2g%%.",
+    smallest, 100 * share
   )
-  x$correlation <- complete_unobserved(repaired, x$unobserved)
+  x$correlation <- complete_unobserved(`diag<-`((1 - share) * x$correlation, 1), x$unobserved)
+  x$regular <- NULL
   x
+}
+
+# A sample of n has a matrix of rank below n.
+check_possible_size <- function(x, cov) {
+  size <- length(x$variables)
+  if (x$rows > size || nrow(x$unobserved) > 0L || !is.null(x$pair_n)) {
+    return(invisible())
+  }
+  lowered <- x$correlation - diag(rounding_noise(x, cov), size)
+  if (cpp_leading_rank(lowered, singular_variance, native_runtime()) == size) {
+    abort_ggm("impossible_n", c(
+      "{.arg n} is {x$rows}, but a full-rank matrix of {size} variables takes more individuals.",
+      i = "Give the number of individuals, not of variables or studies. For a matrix from fewer, give
+           it before any shrinkage, or give the observations."
+    ))
+  }
 }
 
 # How far rounding can move the zero eigenvalues of a matrix from too few rows. Independent errors

@@ -1,37 +1,68 @@
 # A study from observations.
 
-read_rows <- function(data, transform) {
+read_rows <- function(data, transform, adjust = NULL) {
   if (is.data.frame(data) && length(data) == nrow(data) + 1L) check_not_labelled_matrix(data)
+  covariates <- if (!is.null(adjust)) split_covariates(data, adjust)
+  table <- usable_rows(covariates$data %||% data)
+  data <- table$data
+  variables <- table$variables
+  regressors <- covariates$regressors[table$rows, , drop = FALSE]
+  if (length(regressors) == 0L) regressors <- NULL
+  plain <- transform == "none" && is.null(regressors) && is.null(table$ordinal)
+  if (!plain || anyNA(data)) check_finite(data, variables)
+  x <- if (!is.null(table$ordinal)) {
+    summarise_ordinal_rows(data, variables, table$ordinal, transform, regressors)
+  } else if (is.null(regressors)) {
+    summarise_rows(data, variables, transform)
+  } else {
+    scores <- if (transform == "none") data else normal_scores(data)
+    residuals <- summarise_rows(regress_out(scores, regressors, variables), variables, "none")
+    with_spent_rows(replace(residuals, "transform", transform), ncol(regressors))
+  }
+  if (is.null(table$ordinal)) check_spread(x)
+  x$named <- table$named
+  x$notes <- c(covariates$notes, table$notes, x$notes)
+  x$read_as <- c(x$read_as, if (!is.null(adjust)) describe_adjustment(adjust))
+  audit_rows(x, data)
+  x
+}
+
+# The observations as a matrix, without what is empty: list(data, variables, named, notes), with the
+# `rows` that were kept and which columns are `ordinal`.
+usable_rows <- function(data) {
+  ordinal <- ordinal_columns(data)
+  if (!is.null(ordinal)) data <- coded_categories(data, ordinal)
   data <- numeric_matrix(data, "data")
   if (nrow(data) == ncol(data)) check_not_covariance(data)
   notes <- character()
-  if (starts_with_row_numbers(data)) {
+  if (ncol(data) > 1L && starts_with_row_numbers(dimnames(data)[[2L]], data[, 1L])) {
     notes["row_numbers"] <- "Left out the first column, which holds row numbers."
     data <- data[, -1L, drop = FALSE]
+    ordinal <- ordinal[-1L]
   }
   names <- dimnames(data)[[2L]]
   variables <- variable_names(names, ncol(data))
+  rows <- TRUE
   if (anyNA(data)) {
     present <- !is.na(data)
-    check_row_count(sum(rowSums(present) > 0), ncol(data))
     kept <- colSums(present) >= fewest_rows
     if (!all(kept)) {
+      check_row_count(sum(rowSums(present) > 0), ncol(data))
       notes["left_out"] <- sprintf(
         "Left out %s: empty, or fewer than %d values.",
         list_some(dQuote(variables[!kept], FALSE)), fewest_rows
       )
     }
-    data <- data[rowSums(present[, kept, drop = FALSE]) > 0, kept, drop = FALSE]
+    rows <- drop(present %*% kept) > 0
+    data <- data[rows, kept, drop = FALSE]
     variables <- variables[kept]
+    ordinal <- ordinal[kept]
   }
   check_row_count(nrow(data), ncol(data))
-  if (transform != "none" || anyNA(data)) check_finite(data, variables)
-  x <- summarise_rows(data, variables, transform)
-  check_spread(x)
-  for (name in variables[variables %in% identifier_names]) warn_identifier(data[, name], name)
-  x$named <- !is.null(names)
-  x$notes <- c(notes, x$notes)
-  x
+  list(
+    data = data, variables = variables, named = !is.null(names), notes = notes, rows = rows,
+    ordinal = if (any(ordinal)) ordinal
+  )
 }
 
 # The study of a matrix of observations, with no checks: a constant column gets an `sd` of 0.
@@ -64,7 +95,7 @@ check_row_count <- function(rows, columns) {
 
 check_finite <- function(data, variables) {
   # The square of anything larger would overflow in a sum.
-  infinite <- variables[colSums(cpp_column_ranges(data) * c(-1, 1) > 1e150) > 0]
+  infinite <- variables[colSums(cpp_column_extremes(data) * c(-1, 1) > 1e150) > 0]
   if (length(infinite) > 0) abort_infinite(infinite)
 }
 

@@ -12,9 +12,13 @@ with_sample_sizes <- function(x, n, cov, measured) {
   }
   pairs <- all_edges_except(x$unobserved, length(measured))
   sizes <- pair_sizes_from(aligned_sizes(n, cov)[measured, measured], pairs, x$variables)
+  with_pair_sizes(x, pairs, sizes)
+}
+
+with_pair_sizes <- function(x, pairs, sizes) {
   x$n <- x$rows <- max(sizes)
   if (any(sizes < x$rows)) {
-    x$pair_n <- symmetric_matrix(pairs, sizes, length(measured))
+    x$pair_n <- symmetric_matrix(pairs, sizes, length(x$variables))
     x[c("n", "size_shares")] <- cpp_common_size(x$pair_n)
     diag(x$pair_n) <- apply(x$pair_n, 1L, max)
   }
@@ -62,18 +66,26 @@ symmetric_matrix <- function(pairs, values, size) {
   result
 }
 
-# A selector takes one matrix and one size. The pairs of a variable with few values are weakened
+# A selector takes one matrix and one size: that of normal rows with errors like the study's.
+study_for_selection <- function(x) {
+  x <- as_study(x)
+  if (!is.null(x$as_given) || (all(x$size_shares == 1) && !is_indirect(x))) {
+    return(x)
+  }
+  even <- if (all(x$size_shares == 1)) x else weaken_sparse_variables(x)
+  if (is_indirect(x)) even$n <- max(x$n * indirect_efficiency(x), fewest_rows)
+  even[c("size_shares", "as_given")] <- list(NULL, x)
+  even
+}
+
+# The pairs of a variable with few values are weakened
 # until their errors are those of that size, so that it neither draws false edges nor costs the rest
 # power.
 #
 # Weakening its partial correlations keeps every zero. But the errors of its regression enter the
 # other pairs, so its correlations are weakened first, until those errors are half of their own.
-study_for_selection <- function(x) {
-  x <- as_study(x)
+weaken_sparse_variables <- function(x) {
   shares <- x$size_shares
-  if (all(shares == 1)) {
-    return(x)
-  }
   weaken <- function(entries, by) {
     `diag<-`(entries * sqrt(outer(by, by, pmin)), diag(entries))
   }
@@ -87,7 +99,6 @@ study_for_selection <- function(x) {
   } else {
     even$correlation <- weaken(x$correlation, shares)
   }
-  even[c("size_shares", "as_given")] <- list(NULL, x)
   even
 }
 
@@ -102,7 +113,8 @@ has_one_size <- function(x) {
 
 # How many individuals have both variables of each edge.
 study_pair_sizes <- function(x, edges) {
-  sizes <- if (anyNA(x$data)) cpp_joint_rows(x$data, edges) else x$pair_n[edges] %||% x$rows
+  sizes <- x$pair_n[edges] %||% x$rows
+  if (anyNA(x$data)) sizes <- cpp_joint_rows(x$data, edges) * unspent_share(x)
   sizes * !edges_in(edges, x$unobserved, length(x$variables))
 }
 
@@ -114,4 +126,9 @@ study_size_matrix <- function(x) {
   own <- if (is.null(x$pair_n)) x$rows else diag(x$pair_n)
   diag(sizes) <- if (anyNA(x$data)) colSums(!is.na(x$data)) else own
   sizes
+}
+
+# Of the rows of observations, the share that covariates have not used up.
+unspent_share <- function(x) {
+  x$rows / nrow(x$data)
 }

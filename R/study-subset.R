@@ -20,7 +20,7 @@ study_columns <- function(x, variables) {
   data <- if (!is.null(x$data)) x$data[, columns, drop = FALSE]
   if (is.null(x$correlation) || anyNA(x$data)) {
     data <- data[rowSums(!is.na(data)) > 0, , drop = FALSE]
-    return(summarise_rows(data, variables, x$transform))
+    return(with_spent_rows(summarise_rows(data, variables, x$transform), x$spent))
   }
   unobserved <- x$unobserved
   if (nrow(unobserved) > 0) unobserved <- edges_among(new_graph(x$variables, unobserved), variables)
@@ -29,6 +29,10 @@ study_columns <- function(x, variables) {
     variables, x$n, correlation, x$sd[columns], x$mean[columns], data, x$rows, unobserved,
     x$transform
   )
+  part$spent <- x$spent
+  part$raw <- x$raw[, columns, drop = FALSE]
+  part$ordinal <- if (any(x$ordinal[columns])) x$ordinal[columns]
+  part$reliability <- x$reliability[columns]
   if (is.null(x$pair_n) || nrow(unobserved) == choose(length(columns), 2)) {
     return(part)
   }
@@ -38,13 +42,14 @@ study_columns <- function(x, variables) {
 # The study with random weights on its rows or, for a matrix, a Wishart draw around it.
 resample_study <- function(x) {
   if (!is.null(x$data)) {
-    means <- rep(x$mean, each = x$rows)
+    means <- rep(x$mean, each = nrow(x$data))
     again <- summarise_rows(means + reweight_rows(x$data - means), x$variables, "none")
     kept <- intersect(c("transform", "named", "cluster"), names(x))
     again[kept] <- x[kept]
-    return(again)
+    return(with_spent_rows(again, x$spent))
   }
-  scatter <- draw_scatter(cpp_correlation_root(x$correlation, native_runtime())$rows, x$n - 1)
+  degrees <- (x$n - 1) * if (is_indirect(x)) indirect_efficiency(x) else 1
+  scatter <- draw_scatter(cpp_correlation_root(x$correlation, native_runtime())$rows, degrees)
   x$sd <- x$sd * sqrt(diag(scatter))
   x$correlation <- complete_unobserved(stats::cov2cor(scatter), x$unobserved)
   x$regular <- NULL

@@ -13,10 +13,21 @@ numeric_matrix <- function(x, arg) {
   columns <- unclass(x)
   usable <- vapply(columns, is.numeric, NA) & lengths(columns) == rows
   if (!all(usable)) columns[!usable] <- text_columns(columns[!usable])
-  values <- vapply(columns, as.double, numeric(rows), USE.NAMES = FALSE)
+  values <- vapply(columns, declared_values, numeric(rows), USE.NAMES = FALSE)
   dim(values) <- c(rows, length(columns))
   dimnames(values) <- list(if (.row_names_info(x) > 0L) rownames(x), names(columns))
   values
+}
+
+# A column as plain numbers, with NA for what haven marks as SPSS's declared missing values.
+declared_values <- function(column) {
+  if (is.null(attributes(column))) {
+    return(as.double(column))
+  }
+  values <- as.double(if (inherits(column, "haven_labelled")) unclass(column) else column)
+  range <- attr(column, "na_range") %||% c(Inf, Inf)
+  declared <- values %in% attr(column, "na_values") | (values >= range[1L] & values <= range[2L])
+  replace(values, declared & is.finite(values), NA)
 }
 
 text_columns <- function(columns) {
@@ -80,8 +91,9 @@ why_not_numeric <- function(column, name) {
     )
   } else {
     paste(
-      "Pass a grouping as `by` in as_studies(), and an identifier as `id` there or as the row",
-      "names (`row.names = 1` in read.csv()). Leave out any other such column."
+      "Make a rating an ordered factor, by ordered(x, levels = ). Pass a covariate as `adjust`, a",
+      "grouping as `by` in as_studies(), and an identifier as `id` there or as the row names",
+      "(`row.names = 1` in read.csv()). Leave out any other such column."
     )
   }
 }

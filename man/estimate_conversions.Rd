@@ -30,7 +30,7 @@ glance.ggm_estimate(x, ...)
 
 \item{all}{\code{TRUE} for every pair, as in \code{\link[=edge_table]{edge_table()}}.}
 
-\item{conf.int}{\code{TRUE} to add the intervals of \code{confint()}, which take the graph as given.}
+\item{conf.int}{\code{TRUE} to add the intervals of \code{\link[=confint.ggm_estimate]{confint.ggm_estimate()}}.}
 
 \item{conf.level}{A number between 0 and 1: their level.}
 }

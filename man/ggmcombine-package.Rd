@@ -29,8 +29,8 @@ measured partly overlapping variables. Start with \code{\link[=combine_studies]{
    Read the matrices \tab \code{\link[=covariance_matrix]{covariance_matrix()}}, \code{\link[=precision_matrix]{precision_matrix()}} \cr
    Summarise \tab \link[=print.ggm_estimate]{print()}, \link[=summary.ggm_estimate]{summary()} \cr
    Plot \tab \link[=plot.ggm_estimate]{plot()}, \code{\link[=network_layout]{network_layout()}} \cr
-   Ask whether studies agree \tab \code{\link[=heterogeneity]{heterogeneity()}}, \code{\link[=leave_one_out]{leave_one_out()}} \cr
-   Measure uncertainty \tab \link[=confint.ggm_estimate]{confint()}, \code{\link[=bootstrap_edges]{bootstrap_edges()}} \cr
+   Ask whether studies agree \tab \code{\link[=heterogeneity]{heterogeneity()}}, \code{\link[=study_estimates]{study_estimates()}}, \code{\link[=leave_one_out]{leave_one_out()}} \cr
+   Measure uncertainty \tab \code{\link[=pair_table]{pair_table()}}, \link[=confint.ggm_estimate]{confint()}, \code{\link[=bootstrap_edges]{bootstrap_edges()}} \cr
    Compare fits \tab \link[=logLik.ggm_estimate]{logLik()}, \link[=anova.ggm_estimate]{anova()} \cr
    Use a fit \tab \link[=predict.ggm_estimate]{predict()}, \link[=simulate.ggm_estimate]{simulate()} \cr
    Hand over to other tools \tab \link[=estimate_conversions]{coef(), tidy(), glance(), as.igraph()} \cr

@@ -36,8 +36,20 @@ shrunk. A penalised estimate from one study has intervals in \code{\link[=pair_t
 }
 
 \section{The variance of each edge}{
-Under fixed effects, or with one study, the variance \eqn{V} comes from the Fisher information
-and assumes normal data. Under random effects each edge has its own. Let \eqn{f} be the sum of
+The variance \eqn{V} comes from the Fisher information, with each study's part multiplied by a
+ratio for its kind of data:
+\itemize{
+\item For rows that are skewed or heavy-tailed, the ratio is the mean square of the rows' own
+influences on the edge, over its value in normal data, and no less than the study's mean ratio.
+It comes into effect as the rows of all studies depart from normality by 3 to 6 standard errors.
+\item For polychoric and polyserial correlations, it comes from the rows' influences on those.
+\item For correlations corrected for attenuation, it comes from normal theory for the uncorrected ones.
+The reliabilities are taken as known.
+\item For any other matrix it is 1, which assumes normal data.
+}
+
+Under random effects each edge also has its own variance between studies.
+Let \eqn{f} be the sum of
 the squared influences of the studies on it, or of the clusters, over the value that \eqn{V}
 implies, and \eqn{d} the degrees of freedom of that sum. The variance is
 \eqn{V (d_0 + d f) / (d_0 + d)}, and no less than sampling alone gives. The interval uses

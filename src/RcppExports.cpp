@@ -351,16 +351,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_column_ranges
-Rcpp::NumericMatrix cpp_column_ranges(const Rcpp::NumericMatrix& data);
-RcppExport SEXP _ggmcombine_cpp_column_ranges(SEXP dataSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type data(dataSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_column_ranges(data));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_assess_scatter
 Rcpp::List cpp_assess_scatter(const Rcpp::List& studies, const Rcpp::List& clusters, const Rcpp::List& runtime);
 RcppExport SEXP _ggmcombine_cpp_assess_scatter(SEXP studiesSEXP, SEXP clustersSEXP, SEXP runtimeSEXP) {
@@ -482,6 +472,91 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type variates(variatesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_posterior_draws(correlation, n, graph, variates, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_column_extremes
+Rcpp::NumericMatrix cpp_column_extremes(const Rcpp::NumericMatrix& data);
+RcppExport SEXP _ggmcombine_cpp_column_extremes(SEXP dataSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type data(dataSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_column_extremes(data));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_row_distances
+Rcpp::NumericVector cpp_row_distances(const Rcpp::NumericMatrix& data, const Rcpp::NumericVector& mean, const Rcpp::NumericVector& sd);
+RcppExport SEXP _ggmcombine_cpp_row_distances(SEXP dataSEXP, SEXP meanSEXP, SEXP sdSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type mean(meanSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type sd(sdSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_row_distances(data, mean, sd));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_twin_studies
+Rcpp::IntegerVector cpp_twin_studies(const Rcpp::NumericMatrix& cells, const Rcpp::NumericVector& sizes, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_twin_studies(SEXP cellsSEXP, SEXP sizesSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type cells(cellsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type sizes(sizesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_twin_studies(cells, sizes, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_correlation_ratios
+Rcpp::List cpp_correlation_ratios(const Rcpp::NumericMatrix& data, const Rcpp::IntegerMatrix& pairs, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_correlation_ratios(SEXP dataSEXP, SEXP pairsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type pairs(pairsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_correlation_ratios(data, pairs, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_partial_ratios
+Rcpp::NumericVector cpp_partial_ratios(const Rcpp::NumericMatrix& data, const Rcpp::List& precision, double leverage, const Rcpp::IntegerMatrix& pairs, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_partial_ratios(SEXP dataSEXP, SEXP precisionSEXP, SEXP leverageSEXP, SEXP pairsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type precision(precisionSEXP);
+    Rcpp::traits::input_parameter< double >::type leverage(leverageSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type pairs(pairsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_partial_ratios(data, precision, leverage, pairs, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_latent_correlations
+Rcpp::List cpp_latent_correlations(const Rcpp::NumericMatrix& values, const Rcpp::LogicalVector& ordinal, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_latent_correlations(SEXP valuesSEXP, SEXP ordinalSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::LogicalVector& >::type ordinal(ordinalSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_latent_correlations(values, ordinal, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_latent_ratios
+Rcpp::List cpp_latent_ratios(const Rcpp::NumericMatrix& values, const Rcpp::LogicalVector& ordinal, const Rcpp::NumericMatrix& precision, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_latent_ratios(SEXP valuesSEXP, SEXP ordinalSEXP, SEXP precisionSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::LogicalVector& >::type ordinal(ordinalSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type precision(precisionSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_latent_ratios(values, ordinal, precision, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -727,7 +802,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_joint_rows", (DL_FUNC) &_ggmcombine_cpp_joint_rows, 2},
     {"_ggmcombine_cpp_rare_pairs", (DL_FUNC) &_ggmcombine_cpp_rare_pairs, 3},
     {"_ggmcombine_cpp_common_size", (DL_FUNC) &_ggmcombine_cpp_common_size, 1},
-    {"_ggmcombine_cpp_column_ranges", (DL_FUNC) &_ggmcombine_cpp_column_ranges, 1},
     {"_ggmcombine_cpp_assess_scatter", (DL_FUNC) &_ggmcombine_cpp_assess_scatter, 3},
     {"_ggmcombine_cpp_pair_evidence", (DL_FUNC) &_ggmcombine_cpp_pair_evidence, 6},
     {"_ggmcombine_cpp_edge_covariance", (DL_FUNC) &_ggmcombine_cpp_edge_covariance, 3},
@@ -737,6 +811,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_neighbourhood_path", (DL_FUNC) &_ggmcombine_cpp_neighbourhood_path, 7},
     {"_ggmcombine_cpp_posterior_mean", (DL_FUNC) &_ggmcombine_cpp_posterior_mean, 4},
     {"_ggmcombine_cpp_posterior_draws", (DL_FUNC) &_ggmcombine_cpp_posterior_draws, 5},
+    {"_ggmcombine_cpp_column_extremes", (DL_FUNC) &_ggmcombine_cpp_column_extremes, 1},
+    {"_ggmcombine_cpp_row_distances", (DL_FUNC) &_ggmcombine_cpp_row_distances, 3},
+    {"_ggmcombine_cpp_twin_studies", (DL_FUNC) &_ggmcombine_cpp_twin_studies, 3},
+    {"_ggmcombine_cpp_correlation_ratios", (DL_FUNC) &_ggmcombine_cpp_correlation_ratios, 3},
+    {"_ggmcombine_cpp_partial_ratios", (DL_FUNC) &_ggmcombine_cpp_partial_ratios, 5},
+    {"_ggmcombine_cpp_latent_correlations", (DL_FUNC) &_ggmcombine_cpp_latent_correlations, 3},
+    {"_ggmcombine_cpp_latent_ratios", (DL_FUNC) &_ggmcombine_cpp_latent_ratios, 4},
     {"_ggmcombine_cpp_stepwise", (DL_FUNC) &_ggmcombine_cpp_stepwise, 5},
     {"_ggmcombine_cpp_best_graph", (DL_FUNC) &_ggmcombine_cpp_best_graph, 5},
     {"_ggmcombine_cpp_best_decomposable", (DL_FUNC) &_ggmcombine_cpp_best_decomposable, 3},

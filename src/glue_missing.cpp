@@ -47,13 +47,3 @@ Rcpp::List cpp_common_size(const Rcpp::NumericMatrix& sizes) {
       sizes.ncol(), [&](ggm::Edge pair) { return cells(pair.to, pair.from); }, ggm::Runtime());
   return glue::list_of({{"n", common.size}, {"shares", glue::to_r(common.shares)}});
 }
-
-// The lowest and highest value of each column, as two rows. An empty column has Inf and -Inf.
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_column_ranges(const Rcpp::NumericMatrix& data) {
-  const auto values = glue::view(data).array();
-  ggm::Matrix ranges(2, values.cols());
-  ranges.row(0) = values.isNaN().select(R_PosInf, values).colwise().minCoeff();
-  ranges.row(1) = values.isNaN().select(R_NegInf, values).colwise().maxCoeff();
-  return glue::to_r(ranges);
-}

@@ -10,6 +10,7 @@
 #include "glue_model.cpp"
 #include "glue_penalised.cpp"
 #include "glue_posterior.cpp"
+#include "glue_rows.cpp"
 #include "glue_search.cpp"
 #include "glue_simulate.cpp"
 #include "glue_sparse.cpp"
