@@ -169,6 +169,10 @@ cpp_correlation_ratios <- function(data, pairs, runtime) {
     .Call(`_ggmcombine_cpp_correlation_ratios`, data, pairs, runtime)
 }
 
+cpp_correlation_dependence <- function(data, pairs, runtime) {
+    .Call(`_ggmcombine_cpp_correlation_dependence`, data, pairs, runtime)
+}
+
 cpp_partial_ratios <- function(data, precision, leverage, pairs, runtime) {
     .Call(`_ggmcombine_cpp_partial_ratios`, data, precision, leverage, pairs, runtime)
 }

@@ -36,7 +36,7 @@ normal_sampling <- function(count) {
 # In standard errors, over all studies: by the products of the variables, or by their margins. The
 # ratio has a bias of order 1 / n, and Jarque and Bera's statistic a variance of up to 10.
 distance_from_normal <- function(found) {
-  products <- (found["ratio", ] - 1 - 2 / found["n", ]) / found["error", ]
+  products <- (found["ratio", ] - 1 - 1 / found["n", ]) / found["error", ]
   margins <- sum(found["variables", ] * (found["departure", ] - 2))
   max(sum(products) / sqrt(ncol(found)), margins / sqrt(10 * sum(found["variables", ])))
 }
@@ -110,4 +110,15 @@ with_sampling <- function(terms, model, ratios) {
 unweighted_ratio <- function(model) {
   ratios <- model$heterogeneity$sampling$ratios / model$assumed_ratios
   if (all(ratios == 1)) 1 else stats::weighted.mean(ratios[model$owners], model$weights)
+}
+
+# For each study, that of normal theory or, where it is greater, that which its rows show. A cell that
+# two studies share is half a degree of freedom for each.
+statistic_dependence <- function(model, scatter, sampling) {
+  dependence <- scatter$dependence
+  for (k in which(sampling$nonnormal > 0 & vapply(model$independent, has_pearson_rows, NA))) {
+    excess <- rows_dependence(model$independent[[k]], 2 * scatter$expected[k]) - dependence[k]
+    dependence[k] <- dependence[k] + sampling$nonnormal * max(excess, 0)
+  }
+  dependence
 }

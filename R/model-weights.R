@@ -14,7 +14,7 @@ assess_heterogeneity <- function(model) {
   if (df == 0) {
     return(untestable_heterogeneity(model$studies, sampling))
   }
-  variance <- 2 * sum(scatter$expected * scatter$dependence)
+  variance <- 2 * sum(scatter$expected * statistic_dependence(model, scatter, sampling))
   statistic <- sum(scatter$statistic)
   p_value <- stats::pgamma(statistic, df^2 / variance, df / variance, lower.tail = FALSE)
   result <- new_heterogeneity(model$studies, scatter, df, p_value, "Cochran's Q", sampling)

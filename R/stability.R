@@ -109,7 +109,7 @@ repeat_on_resample <- function(fit, task, model) {
   }
   parent <- attr(fit$studies, "parent")
   studies <- if (is.null(parent)) {
-    new_studies(lapply(fit$studies, resample_study))
+    new_studies(lapply(fit$studies, resample_study), variables = studies_variables(fit$studies))
   } else {
     split_study(resample_study(parent), lapply(fit$studies, `[[`, "variables"))
   }

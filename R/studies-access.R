@@ -1,7 +1,7 @@
 # What the methods read from a list of studies. Edges are by position in studies_variables().
 
 studies_variables <- function(studies) {
-  unique(unlist(lapply(studies, `[[`, "variables"), use.names = FALSE))
+  attr(studies, "variables") %||% unique(unlist(lapply(studies, `[[`, "variables"), use.names = FALSE))
 }
 
 # A logical matrix with a row for each variable and a column for each study.

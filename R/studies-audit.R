@@ -18,6 +18,8 @@ summary_variable_limit <- 5000L
 #'   \item{measured}{A logical matrix of studies by variables.}
 #'   \item{pair_sizes}{A matrix of the number of individuals who have both variables. It is 0 for
 #'     an unobserved pair, and `NA` on the diagonal.}
+#'   \item{characteristics}{A data frame with a row for each study, of the columns that describe
+#'     the studies in a sheet or table.}
 #'   \item{notes}{A character vector: what was left out or changed.}
 #' }
 #' @examples
@@ -34,11 +36,11 @@ print.ggm_studies <- function(x, n = 6, ...) {
     "%s%s of %s, %s%s", count_of(length(studies), "study", "studies"), describe_clusters(studies),
     count_of(length(variables), "variable"),
     if (is.null(attr(studies, "parent"))) "" else "all on the same ",
-    count_of(sum(study_field(samples, "rows")), "individual")
+    count_of(sum(vapply(samples, study_individuals, 0)), "individual")
   )
   writeLines(c(
     title, format_measured(studies, variables, n), "", format_pair_sizes(studies, variables),
-    format_notes(audit_notes(studies))
+    format_reading(studies), format_notes(audit_notes(studies))
   ))
   invisible(x)
 }
@@ -47,17 +49,18 @@ print.ggm_studies <- function(x, n = 6, ...) {
 #' @export
 print.ggm_study <- function(x, ...) {
   size <- length(x$variables)
-  source <- if (is.null(x$data)) "a matrix" else "observations"
+  source <- if (is.null(x$data %||% x$raw)) "a matrix" else "observations"
   if (x$transform == "normal_scores") source <- "normal scores"
   first <- clip_names(utils::head(x$variables, 30L))
   fields <- c(
     Variables = list_some(first, size, getOption("width")),
+    `Read as` = if (length(x$read_as) > 0L) paste(x$read_as, collapse = "; "),
     Unobserved = if (nrow(x$unobserved) > 0) list_pairs(x$unobserved, x$variables),
     stats::setNames(x$notes, rep("Note", length(x$notes)))
   )
   title <- sprintf(
     "Study of %s and %s, from %s",
-    count_of(size, "variable"), count_of(x$rows, "individual"), source
+    count_of(size, "variable"), count_of(study_individuals(x), "individual"), source
   )
   writeLines(c(title, format_fields(fields)))
   invisible(x)
@@ -78,7 +81,7 @@ summary.ggm_studies <- function(object, ...) {
       variables = rowSums(measured), row.names = NULL
     ),
     measured = measured, pair_sizes = pair_size_matrix(studies, variables),
-    notes = audit_notes(studies)
+    characteristics = studies_characteristics(studies), notes = audit_notes(studies)
   )
 }
 
@@ -89,7 +92,22 @@ summary.ggm_study <- function(object, ...) {
 }
 
 audit_notes <- function(studies) {
-  unname(c(left_out_notes(attr(studies, "left_out")), studies_notes(studies)))
+  unname(c(attr(studies, "notes"), left_out_notes(attr(studies, "left_out")), studies_notes(studies)))
+}
+
+format_reading <- function(studies) {
+  own <- lapply(studies, `[[`, "read_as")
+  phrases <- unlist(own, use.names = FALSE)
+  counts <- table(factor(phrases, unique(phrases)))
+  where <- sprintf(" (%s)", vapply(counts, count_of, "", "study", "studies"))
+  phrases <- utils::head(paste0(names(counts), ifelse(counts < length(studies), where, "")), 4L)
+  phrases <- c(attr(studies, "read_as"), phrases)
+  described <- unique(unlist(lapply(studies, function(x) names(x$characteristics))))
+  fields <- c(
+    `Read as` = if (length(phrases) > 0L) paste(phrases, collapse = "; "),
+    `Described by` = if (length(described) > 0L) list_some(clip_names(described), width = 60L)
+  )
+  if (length(fields) > 0L) c("", format_fields(fields))
 }
 
 pair_size_matrix <- function(studies, variables) {
@@ -106,7 +124,7 @@ format_measured <- function(studies, variables, most) {
   measured <- studies_incidence(studies, variables)
   columns <- list(
     Study = clip_studies(names(studies)[shown], 30L),
-    n = format_count(study_field(studies, "rows")[shown])
+    n = format_count(vapply(studies[shown], study_individuals, 0))
   )
   headers <- clip_names(utils::head(variables, getOption("width")), 12L)
   used <- max(5L, text_width(columns$Study)) + max(text_width(columns$n)) + 2L

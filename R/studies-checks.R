@@ -1,12 +1,14 @@
 # Checks between studies.
 
-check_between_studies <- function(studies) {
+# `listed` says that the spellings were checked as the pairs of a table were read.
+check_between_studies <- function(studies, listed) {
   check_named(studies)
   variables <- studies_variables(studies)
   measured <- studies_incidence(studies, variables)
-  check_spellings(variables, measured, names(studies))
+  if (!listed) check_spellings(variables, measured, names(studies))
   warn_disconnected(measured, names(studies))
-  warn_shared_individuals(studies)
+  warn_made_up_names(studies)
+  if (is.null(warn_shared_individuals(studies))) audit_correlations(studies, variables, measured)
 }
 
 warn_disconnected <- function(measured, labels) {
@@ -25,6 +27,7 @@ warn_disconnected <- function(measured, labels) {
   }
 }
 
+# Returns the studies that it warns of.
 warn_shared_individuals <- function(studies) {
   ids <- lapply(studies, individual_ids)
   owner <- rep.int(seq_along(ids), lengths(ids))
@@ -46,12 +49,13 @@ warn_shared_individuals <- function(studies) {
     i = "They would be counted twice. Keep each in one study, or pass the result of
          {.fn split_study} whole."
   ), study = sharing, evidence = evidence)
+  sharing
 }
 
 # The row names, unless they only number the rows: "S1", "S2" and so on, or the short numbers that
 # are left when a data frame is subset or resampled.
 individual_ids <- function(x) {
-  ids <- rownames(x$data)
+  ids <- rownames(x$data %||% x$raw)
   if (is.null(ids) || all(grepl("^[0-9]{1,5}([.][0-9]+)?$", ids, useBytes = TRUE))) {
     return(NULL)
   }

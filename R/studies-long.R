@@ -1,11 +1,15 @@
 # Long tables, with a row for each correlation.
 
 long_table_names <- list(
-  study = c("study", "study_id", "studyid", "id"),
-  var1 = c("var1", "variable1", "from"),
-  var2 = c("var2", "variable2", "to"),
-  r = c("r", "ri", "cor", "correlation"),
-  n = c("n", "ni")
+  var1 = c("var1", "variable1", "from", "parameter1"),
+  var2 = c("var2", "variable2", "to", "parameter2"),
+  pair = c("pair", "var1.var2"),
+  r = c("r", "ri", "cor", "correlation", "corr", "rho", "freq", "value"),
+  z = c("fisher_z", "fishers_z", "zi", "z"),
+  n = c(
+    "n", "ni", "sample_size", "n_obs", "n_total", "total_n", "n_sample", "sample_n", "participants",
+    "size"
+  )
 )
 
 # The position of the first of the `usual` names in the table, or NA.
@@ -15,111 +19,71 @@ usual_column <- function(usual, table) {
 }
 
 is_long_table <- function(table) {
-  ends <- vapply(long_table_names[c("var1", "var2")], usual_column, 1L, table)
-  if (anyNA(ends)) {
-    return(FALSE)
+  roles <- long_roles(table, NULL)
+  valued <- !is.na(roles[["r"]]) || "yi" %in% names(table)
+  if (anyNA(roles[c("var1", "var2")])) {
+    return(valued && !is.na(roles[["pair"]]) && !is.numeric(table[[roles[["pair"]]]]))
   }
-  !is.numeric(table[[ends[1L]]]) || !is.na(usual_column(long_table_names$r, table))
+  valued || !is.numeric(table[[roles[["var1"]]]])
 }
 
-long_sources <- function(table, n, by, columns, renaming) {
-  roles <- long_roles(table, by, columns, needs_n = is.null(n))
-  numbers <- numeric_matrix(table[roles[c("r", if (is.null(n)) "n")]], "x")
-  r <- numbers[, 1L]
-  ends <- cbind(tidy_labels(table[[roles[["var1"]]]]), tidy_labels(table[[roles[["var2"]]]]))
-  labels <- table[[roles[["study"]]]]
-  if (is.null(by) && !"study" %in% names(columns)) labels <- sample_labels(labels, table)
-  groups <- study_groups(labels, !is.na(r), names(table)[roles[["study"]]])
-  check_pairs_named(ends, !is.na(r))
-  renamed <- intersect(names(renaming), ends)
-  ends[] <- apply_renaming(ends, renaming)
-  variables <- unique(c(t(ends)))
-  ends <- matrix(match(ends, variables), ncol = 2L)
-  check_long_spellings(variables, ends)
-  by_study <- function(cells) {
-    Map(function(rows, name) in_study(name, cells(rows[!is.na(r[rows])])), groups, names(groups))
-  }
-  inputs <- by_study(function(rows) long_matrix(ends[rows, , drop = FALSE], r[rows], variables))
-  n <- source_sizes(n, inputs, named = TRUE) %||%
-    by_study(function(rows) long_sizes(ends[rows, , drop = FALSE], numbers[rows, 2L], variables))
-  list(inputs = inputs, n = n, renamed = renamed, groups = groups)
-}
-
-# The position of the column for each role.
-long_roles <- function(table, by, columns, needs_n) {
-  roles <- vapply(long_table_names, usual_column, 1L, table)
-  if (is.list(columns)) columns <- unlist(columns)
-  by_role <- is.character(columns) && all(rlang::names2(columns) %in% names(roles))
-  if (!is.null(columns) && !by_role) {
-    abort_argument(columns, "columns", "a character vector named by study, var1, var2, r or n")
-  }
-  columns <- c(columns, study = by)
+# The position of the column for each role, or NA.
+long_roles <- function(table, columns) {
+  keys <- spelling_key(names(table))
+  usual <- match(spelling_key(unlist(long_table_names, use.names = FALSE)), keys)
+  owners <- rep(names(long_table_names), lengths(long_table_names))[!is.na(usual)]
+  roles <- vapply(names(long_table_names), function(role) usual[!is.na(usual)][match(role, owners)], 1L)
+  columns <- columns[names(columns) != "study"]
   roles[names(columns)] <- match_variables(columns, names(table), "columns")
-  absent <- setdiff(names(roles)[is.na(roles)], if (!needs_n) "n")
-  if (length(absent) > 0) {
-    abort_ggm("argument", c(
-      "The long table has no column for {.val {absent}}.",
-      i = "Name it, as in {.code columns = c({absent[1]} = \"...\")}. The columns are
-           {.val {few(names(table))}}."
-    ))
-  }
+  if ("z" %in% names(columns)) roles["r"] <- NA
+  if ("pair" %in% names(columns)) roles["var1"] <- NA
   roles
 }
 
-# One paper may hold several samples, which only a column of identifiers tells apart.
-sample_labels <- function(labels, table) {
-  ids <- usual_column(c("study_id", "studyid"), table)
-  if (is.na(ids)) {
-    return(labels)
+read_columns <- function(columns) {
+  if (is.list(columns)) columns <- unlist(columns)
+  roles <- c("study", names(long_table_names))
+  if (!is.null(columns) && !(is.character(columns) && all(rlang::names2(columns) %in% roles))) {
+    abort_argument(columns, "columns", paste("a character vector named by", toString(roles)))
   }
-  first <- !duplicated(table[[ids]]) & !is.na(tidy_labels(labels))
-  shared <- labels %in% labels[first][duplicated(labels[first])]
-  if (any(shared)) ifelse(shared, paste(labels, table[[ids]], sep = "_"), paste(labels)) else labels
+  columns
 }
 
-check_pairs_named <- function(ends, filled) {
-  rows <- as.character(which(filled & (is.na(ends[, 1L]) | is.na(ends[, 2L]))))
-  if (length(rows) > 0) {
-    abort_ggm("names", "Row{?s} {few(rows)} of the long table {?does/do} not name two variables.")
-  }
+abort_no_column <- function(role, table, form) {
+  abort_ggm("argument", c(
+    "The {form} has no column for {.val {role}}.",
+    i = "Name it, as in {.code columns = c({role} = \"...\")}. The columns are
+         {.val {few(names(table))}}."
+  ))
 }
 
-# Two spellings are two variables only if some row pairs them.
-check_long_spellings <- function(variables, ends) {
-  keys <- spelling_key(variables)
-  paired <- ends[, 1L] != ends[, 2L] & keys[ends[, 1L]] == keys[ends[, 2L]]
-  doubtful <- setdiff(keys[duplicated(keys) & !is.na(variables)], keys[ends[paired, 1L]])
-  if (length(doubtful) > 0) {
-    alike <- which(keys == doubtful[1L])
-    rows <- (match(alike, t(ends)) + 1L) %/% 2L
-    abort_spellings(variables[alike], paste("row", rows))
-  }
+long_sources <- function(table, options) {
+  pairs <- long_pairs(table, long_roles(table, options$columns), is.null(options$n))
+  found <- long_studies(table, pairs, options$by)
+  sources <- pair_sources(pairs, found$groups, options$renaming, options$duplicates)
+  sources$n <- source_sizes(options$n, sources$inputs, named = TRUE) %||% sources$n
+  sources$notes <- c(found$notes, sources$notes)
+  sources$read_as <- c("a row for each correlation", found$read_as, pairs$read_as)
+  c(sources, list(groups = found$groups, used = pairs$used))
 }
 
-# One study's matrix, from the positions of its pairs among all `variables`.
-long_matrix <- function(ends, r, variables) {
-  own <- which(tabulate(ends, length(variables)) > 0)
-  from <- match(ends[, 1L], own)
-  to <- match(ends[, 2L], own)
-  cells <- pmax.int(from, to) + (pmin.int(from, to) - 1) * length(own)
-  cov <- matrix(NA_real_, length(own), length(own), dimnames = list(NULL, variables[own]))
-  cov[cells] <- r
-  clash <- which(abs(cov[cells] - r) > 1e-6)[1L]
-  if (!is.na(clash)) {
-    pair <- variables[ends[clash, ]]
-    abort_ggm("duplicate_pair", c(
-      "The pair {.val {pair}} has two values, {r[clash]} and {cov[cells[clash]]}.",
-      i = "Keep one. If they come from separate samples, give each sample its own study name."
-    ), variables = pair)
+# ends:  the two names of each pair, as columns.
+# r, n:  its correlation and size. `n` is NULL if the table has none.
+# rows:  its row of the table.
+# used:  the positions of the columns that these come from.
+long_pairs <- function(table, roles, needs_n) {
+  if (anyNA(roles[c("var1", "var2")]) && !is.na(roles[["pair"]])) {
+    ends <- listed_pair_ends(tidy_labels(table[[roles[["pair"]]]]))
+  } else {
+    for (role in c("var1", "var2")) if (is.na(roles[[role]])) abort_no_column(role, table, "long table")
+    ends <- cbind(tidy_labels(table[[roles[["var1"]]]]), tidy_labels(table[[roles[["var2"]]]]))
   }
-  cov
-}
-
-# One study's size, or a matrix of them. A pair with none gets the smallest that the study gives.
-long_sizes <- function(ends, n, variables) {
-  given <- n[!is.na(n)]
-  if (all(given == given[1L])) {
-    return(given[1L])
+  effects <- long_effects(table, roles)
+  if (needs_n && is.null(effects$n)) abort_no_column("n", table, "long table")
+  unnamed <- as.character(which(!is.na(effects$r) & (is.na(ends[, 1L]) | is.na(ends[, 2L]))))
+  if (length(unnamed) > 0) {
+    abort_ggm("names", "Row{?s} {few(unnamed)} of the long table {?does/do} not name two variables.")
   }
-  long_matrix(ends, replace(n, is.na(n), min(given)), variables)
+  used <- c(roles[!is.na(roles)], which(names(table) %in% c("yi", "vi")))
+  c(effects, list(ends = ends, rows = seq_len(nrow(table)), used = used))
 }

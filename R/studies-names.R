@@ -26,7 +26,8 @@ rename_studies <- function(studies, renaming, done) {
   }
   match_variables(names(renaming), studies_variables(studies), "rename")
   rename_one <- function(x, name) in_study(name, rename_variables(x, renaming))
-  new_studies(Map(rename_one, studies, names(studies)), attr(studies, "left_out"))
+  attr(studies, "variables") <- unique(apply_renaming(studies_variables(studies), renaming))
+  map_studies(studies, rename_one)
 }
 
 rename_variables <- function(x, renaming) {
@@ -35,11 +36,25 @@ rename_variables <- function(x, renaming) {
   x
 }
 
+# An accent may be saved as one character or as two. The first form of a name stands for all.
+unicode_renaming <- function(variables) {
+  forms <- utf8::utf8_normalize(encode_text(variables))
+  later <- duplicated(forms) & !duplicated(variables) & !is.na(variables)
+  if (any(later)) stats::setNames(variables[match(forms[later], forms)], variables[later])
+}
+
 # What is left of a name without case and spacing. Readers turn spaces into dots or underscores,
 # but between digits those tell items apart.
 spelling_key <- function(names) {
   spacing <- "[\\h\\v]|(?<![0-9])[._]|[._](?![0-9])"
   tolower(gsub(spacing, "", encode_text(names), perl = TRUE))
+}
+
+# What is left of a name without case and punctuation, in one Unicode form.
+loose_key <- function(names) {
+  text <- tolower(utf8::utf8_normalize(encode_text(names)))
+  text <- gsub("[^\\p{L}\\p{N}\\p{M}]+", ".", text, perl = TRUE)
+  gsub("(?<![0-9])[.]|[.](?![0-9])", "", text, perl = TRUE)
 }
 
 # Valid UTF-8, with any byte of an undeclared encoding spelt out.
@@ -57,21 +72,48 @@ check_named <- function(studies) {
   }
 }
 
-# Two spellings are two variables only if some study has both.
 check_spellings <- function(variables, measured, labels) {
-  keys <- spelling_key(variables)
-  for (key in unique(keys[duplicated(keys)])) {
-    alike <- which(keys == key)
-    if (any(colSums(measured[alike, , drop = FALSE]) == length(alike))) next
-    owners <- labels[max.col(measured[alike, , drop = FALSE], "first")]
-    abort_spellings(variables[alike], sprintf("study \"%s\"", owners), study = owners)
+  together <- function(alike) any(colSums(measured[alike, , drop = FALSE]) == length(alike))
+  owners <- function(alike) labels[max.col(measured[alike, , drop = FALSE], "first")]
+  check_variants(variables, together, function(alike) sprintf("study \"%s\"", owners(alike)), owners)
+}
+
+# Two spellings are two variables only if they occur `together`. Punctuation can matter, as in CD4+
+# and CD4-, so it is no error.
+check_variants <- function(variables, together, places, owners = function(alike) NULL) {
+  keys <- loose_key(variables)
+  if (!anyDuplicated(keys)) {
+    return(invisible())
+  }
+  doubtful <- function(keys) {
+    sets <- lapply(unique(keys[duplicated(keys)]), function(key) which(keys == key))
+    Find(Negate(together), sets)
+  }
+  alike <- doubtful(spelling_key(variables))
+  signal <- if (is.null(alike)) warn_ggm else abort_ggm
+  difference <- if (is.null(alike)) "punctuation" else "case or spacing"
+  alike <- alike %||% doubtful(keys)
+  if (!is.null(alike)) {
+    spellings <- variables[alike]
+    signal("names", c(
+      "Names differ only in {difference}: {paste(dQuote(spellings, FALSE), 'in', places(alike))}.",
+      i = "If they are one variable, use {.fn as_studies} with
+           {.code rename = c(\"{spellings[1]}\" = \"{spellings[2]}\")}. If not, rename one."
+    ), variables = spellings, study = owners(alike))
   }
 }
 
-abort_spellings <- function(spellings, places, ...) {
-  abort_ggm("names", c(
-    "Names differ only in case or spacing: {paste(dQuote(spellings, FALSE), 'in', places)}.",
-    i = "If they are one variable, use {.fn as_studies} with
-         {.code rename = c(\"{spellings[1]}\" = \"{spellings[2]}\")}. If not, rename one."
-  ), variables = spellings, ...)
+# The names that readers give to columns with no header.
+warn_made_up_names <- function(studies) {
+  made_up <- vapply(studies, function(x) {
+    prefix <- sub("1$", "", x$variables[1L], useBytes = TRUE)
+    prefix %in% c("V", "X", "...") && identical(x$variables, paste0(prefix, seq_along(x$variables)))
+  }, NA)
+  if (sum(made_up) > 1L) {
+    warn_ggm("made_up_names", c(
+      "Studies {.val {few(names(studies)[made_up])}} have only made-up names, such as
+       {.val {studies[[which(made_up)[1L]]]$variables[1L]}}, so their columns match by position alone.",
+      i = "Name the variables, or read the files with their headers."
+    ), study = names(studies)[made_up])
+  }
 }

@@ -1,14 +1,20 @@
-# Each form that as_studies() takes, brought to one: `inputs`, a named list of studies,
-# observations or matrices, and `n`, a list that is NULL except for the matrices; and `clusters`.
+# Each form that as_studies() takes, brought to one:
+#
+# inputs:          a named list of studies, observations or matrices.
+# n:               a list that is NULL except for the matrices.
+# variables:       the order in which the input lists them.
+# clusters, characteristics: with a value for each study.
+# notes, read_as:  what was changed, and how the input was read.
 
-study_sources <- function(x, n, by, columns, id, renaming, cluster) {
-  in_column <- is.data.frame(x) && rlang::is_string(cluster)
-  sources <- if (is.data.frame(x)) {
-    table_sources(as.data.frame(x), n, by, columns, id, renaming, if (in_column) cluster)
-  } else {
-    list_sources(x, n, by, columns, id)
+# `options` holds the arguments of as_studies().
+study_sources <- function(x, options) {
+  if (is_rcalc_result(x)) x <- rcalc_table(x)
+  cluster <- options$cluster
+  sources <- if (is.data.frame(x)) table_sources(as.data.frame(x), options) else list_sources(x, options)
+  if (options$duplicates != "error" && is.null(sources$used)) {
+    abort_ggm("argument", "{.arg duplicates} applies only to a sheet or a long table of correlations.")
   }
-  if (in_column) {
+  if (is.data.frame(x) && rlang::is_string(cluster)) {
     sources$clusters <- column_clusters(x, cluster, sources$groups)
   } else if (!is.null(cluster)) {
     if (is_metasem_list(x) && rlang::is_string(cluster, names(x))) cluster <- unname(x[[cluster]])
@@ -17,73 +23,108 @@ study_sources <- function(x, n, by, columns, id, renaming, cluster) {
   sources
 }
 
-list_sources <- function(x, n, by, columns, id) {
-  if (!is.null(c(by, columns))) {
+list_sources <- function(x, options) {
+  if (!is.null(c(options$by, options$columns))) {
     abort_ggm("argument", "{.arg by} and {.arg columns} apply only when {.arg x} is a data frame.")
   }
   if (inherits(x, "ggm_study")) x <- list(x)
   if (!is.list(x) || length(x) == 0L) {
     abort_argument(x, "x", "a list of studies or a data frame")
   }
+  sources <- list(variables = attr(x, "variables"), read_as = attr(x, "read_as"))
+  n <- options$n
   if (is_metasem_list(x)) {
     n <- n %||% x[["n"]]
+    sources$characteristics <- list_characteristics(x)
     x <- x[["data"]]
   }
   inputs <- name_studies(unclass(x), "study")
-  n <- source_sizes(n, inputs, named = !is.null(names(x)))
-  if (!is.null(id)) inputs <- identify_rows(inputs, id)
-  list(inputs = inputs, n = n)
+  sources$n <- source_sizes(n, inputs, named = !is.null(names(x)))
+  sources$inputs <- if (is.null(options$id)) inputs else identify_rows(inputs, options$id)
+  sources$variables <- sources$variables %||% unlist(lapply(inputs, function(input) {
+    if (inherits(input, "ggm_study")) input$variables else colnames(input)
+  }), use.names = FALSE)
+  sources
 }
 
 is_metasem_list <- function(x) {
   is.list(x[["data"]]) && !is.object(x[["data"]]) && is.numeric(x[["n"]])
 }
 
-# Also gives the `groups` of rows that make each study.
-table_sources <- function(table, n, by, columns, id, renaming, cluster) {
+# Also gives the `groups` of rows that make each study and, for correlations, the columns `used`.
+table_sources <- function(table, options) {
   if (nrow(table) == 0L) abort_ggm("empty", "The table has no rows.")
-  # A file read with the wrong separator.
-  if (length(table) == 1L && is.character(table[[1L]])) abort_not_numeric(table)
-  if (!is.null(by)) check_column(by, table, "by")
-  if (!is.null(columns) || is_long_table(table)) {
-    return(long_sources(table, n, by, columns, renaming))
+  check_header(table)
+  if (starts_with_row_numbers(names(table), table[[1L]]) && !names(table)[1L] %in% options$by) {
+    table <- table_columns(table, -1L)
   }
-  if (is.null(by) || !is.null(n)) {
+  columns <- options$columns <- read_columns(options$columns)
+  if (rlang::is_string(options$n)) {
+    options[c("columns", "n")] <- list(c(columns, n = options$n), NULL)
+  }
+  if (any(names(columns) == "study")) options$by <- unname(columns[names(columns) == "study"])
+  if (!is.null(options$by) && !is.character(options$by)) {
+    abort_argument(options$by, "by", "the names of one or more columns")
+  }
+  sources <- if (any(!names(columns) %in% c("study", "n")) || is_long_table(table)) {
+    long_sources(table, options)
+  } else {
+    try_sheet_sources(table, options)
+  }
+  if (is.null(sources)) {
+    return(observation_sources(table, options))
+  }
+  if (!is.null(options$id)) abort_ggm("argument", "{.arg id} applies only to observations.")
+  sources$characteristics <- table_characteristics(unclass(table)[-sources$used], sources$groups)
+  sources
+}
+
+# NULL for observations, which have no column of sizes and several rows for a study.
+try_sheet_sources <- function(table, options) {
+  size_column <- long_roles(table, options$columns)[["n"]]
+  labels <- match_variables(options$by, names(table), "by")
+  if (length(labels) > 0L && sum(!duplicated(table[labels])) * fewest_rows <= nrow(table)) {
+    sizes <- if (!is.na(size_column)) reported_counts(table[[size_column]])
+    if (is.null(sizes) || any(sizes != round(sizes) | sizes < fewest_rows, na.rm = TRUE)) {
+      return(NULL)
+    }
+  }
+  found <- sheet_pairs(table, c(labels, size_column))
+  if (!is.null(found)) sheet_sources(table, found, size_column, options)
+}
+
+observation_sources <- function(table, options) {
+  if (is.null(options$by) || !is.null(options$n) || any(names(options$columns) == "n")) {
     abort_ggm("argument", c(
       "Can't tell the studies apart in a data frame with columns {.val {few(names(table))}}.",
+      i = "For a sheet with a row for each study, name each correlation by its two variables, as in
+           {.val r_sleep_mood}.",
+      i = "For a table with a row for each correlation, name its {.arg columns}: var1, var2, r and n.",
       i = "For observations, name the study column in {.arg by}, with no {.arg n}. For one study,
-           use {.code list(x)}.",
-      i = "For a long table of correlations, name its {.arg columns}: study, var1, var2, r and n."
+           use {.fn study}."
     ))
   }
-  if (!is.null(id)) check_column(id, table, "id")
-  data <- numeric_matrix(table_columns(table, !names(table) %in% c(by, id, cluster)), "x")
-  if (!is.null(id)) rownames(data) <- as.character(table[[id]])
-  rows <- study_groups(table[[by]], rowSums(!is.na(data)) > 0, by)
-  list(inputs = lapply(rows, function(own) data[own, , drop = FALSE]), groups = rows)
-}
-
-# The row numbers of each study. A row with no study must not be `filled`.
-study_groups <- function(labels, filled, column) {
-  text <- tidy_labels(labels)
-  blank <- is.na(text)
-  if (any(blank & filled) || all(blank)) {
-    rows <- as.character(which(blank & filled))
-    abort_ggm("no_study", c(
-      "Column {.val {column}} names no study in {cli::qty(length(rows))}row{?s} {few(rows)}.",
-      i = "Give every row its study."
-    ), rows = rows)
+  if (!is.null(options$id)) check_column(options$id, table, "id")
+  labelling <- c(options$by, options$id, if (rlang::is_string(options$cluster)) options$cluster)
+  data <- table_columns(table, !names(table) %in% labelling)
+  filled <- Reduce(`|`, lapply(data, function(x) if (is.numeric(x)) !is.na(x) else !is_blank(x)), FALSE)
+  found <- labelled_groups(table, match(options$by, names(table)), filled)
+  described <- if (length(found$groups) > 1L) {
+    table_characteristics(unclass(data)[!names(data) %in% adjusted_names(options$adjust)], found$groups)
   }
-  found <- unique(text[!blank])
-  if (is.factor(labels)) found <- intersect(trimws(levels(labels)), found)
-  split(seq_along(text), factor(text, found))
+  data <- table_columns(data, !names(data) %in% names(described))
+  inputs <- lapply(found$groups, function(rows) {
+    identified(table_rows(data, rows), if (!is.null(options$id)) table[[options$id]][rows])
+  })
+  list(
+    inputs = inputs, groups = found$groups, variables = names(data), characteristics = described,
+    notes = found$notes, read_as = c("a row for each individual", found$read_as)
+  )
 }
 
-# Trimmed text, with NA for a blank. Labels repeat, so each is tidied once.
-tidy_labels <- function(labels) {
-  distinct <- unique(labels)
-  text <- trimws(encode_text(as.character(distinct)), whitespace = "[\\h\\v]")
-  replace(text, is_blank(text), NA)[match(labels, distinct)]
+# Unlike rownames<-, this allows an individual to have several rows.
+identified <- function(table, ids) {
+  if (is.null(ids)) table else structure(table, row.names = as.character(ids))
 }
 
 check_column <- function(name, table, arg) {
@@ -100,9 +141,7 @@ identify_rows <- function(inputs, id) {
   for (k in tables) {
     table <- as.data.frame(inputs[[k]])
     if (!id %in% names(table)) next
-    variables <- table_columns(table, names(table) != id)
-    inputs[[k]] <- in_study(names(inputs)[k], numeric_matrix(variables, "data"))
-    rownames(inputs[[k]]) <- as.character(table[[id]])
+    inputs[[k]] <- identified(table_columns(table, names(table) != id), table[[id]])
   }
   inputs
 }

@@ -1,11 +1,22 @@
-# studies:  a named list of studies.
-# left_out: why each study that is not among them was left out, by name.
-# parent:   for split studies, the study of all their variables, in the order of
-#           studies_variables().
-new_studies <- function(studies, left_out = NULL, parent = NULL) {
+# studies:   a named list of studies.
+# left_out:  why each study that is not among them was left out, by name.
+# parent:    for split studies, the study of all their variables, in the order of
+#            studies_variables().
+# variables: the order in which the input listed them; it may name others too.
+# ...:       `read_as` and `notes`, as in study_sources().
+new_studies <- function(studies, left_out = NULL, parent = NULL, variables = NULL, ...) {
+  attributes(studies) <- list(names = names(studies))
+  own <- studies_variables(studies)
   structure(
-    studies, left_out = left_out, parent = parent, checked = names(studies), class = "ggm_studies"
+    studies,
+    left_out = left_out, parent = parent, variables = own[order(match(own, variables))], ...,
+    checked = names(studies), class = "ggm_studies"
   )
+}
+
+# Each study replaced by change(study, name).
+map_studies <- function(studies, change) {
+  `attributes<-`(Map(change, unclass(studies), names(studies)), attributes(studies))
 }
 
 # FALSE once the user has added, removed or replaced elements.
@@ -75,72 +86,109 @@ is_intact <- function(x) {
 #' @export
 as_studies <- function(x, n = NULL, by = NULL, columns = NULL,
                        indefinite = c("error", "drop", "repair"), rename = NULL, id = NULL,
-                       transform = c("none", "normal_scores"), cluster = NULL, ...) {
+                       transform = c("none", "normal_scores"), cluster = NULL, reverse = NULL,
+                       reliability = NULL, duplicates = c("error", "average"), adjust = NULL, ...) {
   check_no_dots(...)
-  indefinite <- match_choice(indefinite, c("error", "drop", "repair"))
-  transform <- match_choice(transform, c("none", "normal_scores"))
-  if (is_intact(x) && is.null(c(n, by, columns, rename, id, cluster)) && transform == "none") {
+  options <- list(
+    n = n, by = by, columns = columns, renaming = read_renaming(rename), id = id, cluster = cluster,
+    reverse = reverse, reliability = reliability, adjust = adjust,
+    transform = match_choice(transform, c("none", "normal_scores")),
+    duplicates = match_choice(duplicates, c("error", "average")),
+    indefinite = match_choice(indefinite, c("error", "drop", "repair"))
+  )
+  unchanged <- sum(lengths(options) > 0L) == 3L && options$transform == "none" &&
+    options$duplicates == "error"
+  if (unchanged && is_intact(x)) {
     return(x)
   }
-  renaming <- read_renaming(rename)
-  sources <- study_sources(x, n, by, columns, id, renaming, cluster)
-  studies <- read_sources(sources, indefinite, transform)
-  if (!is.null(renaming)) studies <- rename_studies(studies, renaming, sources$renamed)
-  if (is_split(x)) {
-    parent <- study_columns(attr(x, "parent"), studies_variables(x))
-    parent <- read_source(parent, NULL, indefinite, transform)
-    return(new_studies(studies, parent = rename_variables(parent, renaming)))
+  if (!is_split(x)) {
+    return(read_studies(x, options))
   }
-  if (length(studies) > 1L) check_between_studies(studies)
-  studies
+  parent <- read_studies(list(all = attr(x, "parent")), options)[[1L]]
+  split_study(parent, lapply(x, function(part) {
+    intersect(apply_renaming(part$variables, options$renaming), parent$variables)
+  }))
 }
 
-read_sources <- function(sources, indefinite, transform) {
+read_studies <- function(x, options) {
+  sources <- study_sources(x, options)
+  studies <- read_sources(sources, options)
+  if (!is.null(options$renaming)) studies <- rename_studies(studies, options$renaming, sources$renamed)
+  forms <- unicode_renaming(studies_variables(studies))
+  if (!is.null(forms)) studies <- rename_studies(studies, forms, NULL)
+  if (!is.null(options$reverse)) studies <- reverse_studies(studies, options$reverse)
+  if (length(studies) > 1L) check_between_studies(studies, listed = !is.null(sources$used))
+  if (is.null(options$reliability)) {
+    return(studies)
+  }
+  correct_studies(studies, options$reliability, options$indefinite)
+}
+
+read_sources <- function(sources, options) {
   labels <- names(sources$inputs)
   studies <- lapply(seq_along(labels), function(k) {
-    in_study(labels[k], try_source(sources$inputs[[k]], sources$n[[k]], indefinite, transform))
+    in_study(labels[k], try_source(sources$inputs[[k]], sources[["n"]][[k]], options))
   })
   names(studies) <- labels
   failed <- vapply(studies, is.character, NA)
   left_out <- unlist(studies[failed])
-  if (all(failed)) {
-    abort_ggm("empty", "No study is left: {.val {few(labels)}} {?is/are} empty or indefinite.")
-  }
+  check_any_left(failed, labels)
   for (k in which(!failed & !is.null(sources$clusters))) {
     studies[[k]] <- with_cluster(studies[[k]], sources$clusters[k])
   }
-  fresh <- !failed & !vapply(sources$inputs, inherits, NA, "ggm_study")
-  inform_notes(c(left_out_notes(left_out), studies_notes(studies[fresh])))
-  new_studies(studies[!failed], left_out)
-}
-
-# A study, or the reason to leave it out.
-try_source <- function(input, n, indefinite, transform) {
-  if (inherits(input, "ggm_study") && transform == "none") {
-    return(input)
+  for (k in which(!failed & length(sources$characteristics) > 0L)) {
+    studies[[k]]$characteristics <- lapply(sources$characteristics, `[`, k)
   }
-  tryCatch(
-    read_source(input, n, indefinite, transform),
-    ggmcombine_error_empty = function(condition) "it is empty"
+  fresh <- !failed & !vapply(sources$inputs, inherits, NA, "ggm_study")
+  inform_notes(c(sources$notes, left_out_notes(left_out), studies_notes(studies[fresh])))
+  new_studies(
+    studies[!failed], left_out,
+    variables = sources$variables, read_as = sources$read_as, notes = sources$notes
   )
 }
 
-read_source <- function(input, n, indefinite, transform) {
-  if (is.null(input)) abort_ggm("empty", "The study is empty.")
-  if (!inherits(input, "ggm_study")) {
-    if (is.null(n)) read_rows(input, transform) else read_matrix(input, n, transform, indefinite)
-  } else if (transform == "none") {
-    input
-  } else {
-    data <- study_data(input, "The normal-scores option")
-    with_cluster(summarise_rows(data, input$variables, transform), input$cluster %||% NA)
+check_any_left <- function(failed, labels) {
+  if (all(failed)) {
+    abort_ggm("empty", "No study is left: {.val {few(labels)}} {?is/are} empty or indefinite.")
   }
+}
+
+# A study, or the reason to leave it out.
+try_source <- function(input, n, options) {
+  if (inherits(input, "ggm_study")) {
+    return(revise_study(input, options$transform, options$adjust))
+  }
+  tryCatch(read_source(input, n, options), ggmcombine_error_empty = function(condition) "it is empty")
+}
+
+read_source <- function(input, n, options) {
+  if (is.null(input)) abort_ggm("empty", "The study is empty.")
+  if (is.null(n)) {
+    return(read_rows(input, options$transform, options$adjust))
+  }
+  check_no_transform(options$transform)
+  adjust_matrix(read_matrix(input, n, options$indefinite), options$adjust)
+}
+
+revise_study <- function(x, transform, adjust) {
+  if (transform == "none" && is.null(adjust)) {
+    return(x)
+  }
+  if (transform != "none") study_data(x, "The normal-scores option")
+  revised <- if (is.null(x$data)) {
+    adjust_matrix(x, adjust)
+  } else {
+    data <- `colnames<-`(x$data, x$variables)
+    if (is.null(adjust)) summarise_rows(data, x$variables, transform) else read_rows(data, transform, adjust)
+  }
+  revised[c("cluster", "characteristics")] <- list(x$cluster, x$characteristics)
+  if (is.null(x$data)) revised else with_spent_rows(revised, x$spent)
 }
 
 # Assignment may put anything in the list, so it is checked again when it is next used.
 #' @export
 `[[<-.ggm_studies` <- function(x, i, value) {
-  attr(x, "checked") <- NULL
+  attr(x, "checked") <- attr(x, "variables") <- NULL
   NextMethod()
 }
 
@@ -163,6 +211,7 @@ read_source <- function(input, n, indefinite, transform) {
     return(as_studies(x)[i])
   }
   parent <- attr(x, "parent")
-  if (!is.null(parent)) parent <- study_columns(parent, studies_variables(studies))
-  new_studies(studies, parent = parent)
+  part <- new_studies(studies, variables = studies_variables(x), read_as = attr(x, "read_as"))
+  if (!is.null(parent)) attr(part, "parent") <- study_columns(parent, studies_variables(part))
+  part
 }

@@ -35,3 +35,8 @@ study_complete_data <- function(x, what) {
   }
   data
 }
+
+# Before covariates took their degrees of freedom, and however many values are missing.
+study_individuals <- function(x) {
+  max(nrow(x$data %||% x$raw), x$rows + (x$spent %||% 0))
+}

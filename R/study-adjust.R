@@ -19,13 +19,13 @@ split_covariates <- function(data, adjust) {
   names <- adjusted_names(adjust)
   table <- as.data.frame(if (is.data.frame(data)) data else numeric_matrix(data, "data"))
   covariates <- table[match_variables(names, names(table), "adjust")]
-  covariates[] <- lapply(covariates, covariate_values)
+  covariates <- list2DF(lapply(covariates, covariate_values))
   known <- stats::complete.cases(covariates)
   check_row_count(sum(known), length(table) - length(names))
   design <- qr(cbind(1, covariate_design(covariates[known, , drop = FALSE], adjust)))
   others <- table_columns(table, !names(table) %in% names)
   list(
-    data = if (all(known)) others else others[known, , drop = FALSE],
+    data = if (all(known)) others else table_rows(others, which(known)),
     regressors = qr.Q(design)[, seq_len(design$rank)[-1L], drop = FALSE],
     notes = c(no_covariates = if (!all(known)) {
       sprintf("Left out %s with a missing covariate.", count_of(sum(!known), "row"))
@@ -40,7 +40,7 @@ covariate_values <- function(column) {
   if (is.character(column)) {
     recover_numbers(column) %||% factor(tidy_labels(column))
   } else if (!is.null(labels) && all(column %in% c(labels, NA))) {
-    factor(column)
+    droplevels(factor(column, labels, names(labels)))
   } else {
     column
   }
@@ -93,10 +93,10 @@ with_spent_rows <- function(x, spent) {
   if (is.null(spent) || spent == 0) {
     return(x)
   }
-  x$spent <- spent
+  x$spent <- spent + (x$spent %||% 0)
+  if (!is.null(x$data)) x$sd <- x$sd * sqrt((x$rows - 1) / max(x$rows - spent - 1, 1))
   x$n <- max(x$n - spent, fewest_rows)
   x$rows <- max(x$rows - spent, fewest_rows)
-  if (!is.null(x$data)) x$sd <- x$sd * sqrt((nrow(x$data) - 1) / (x$rows - 1))
   if (!is.null(x$pair_n)) x$pair_n <- pmax(x$pair_n - spent, fewest_rows) * (x$pair_n > 0)
   x
 }
@@ -125,4 +125,21 @@ partial_out <- function(x, columns) {
 
 describe_adjustment <- function(adjust) {
   paste("adjusted for", list_some(clip_names(adjusted_names(adjust))))
+}
+
+# Only a covariate that enters as it is can be partialled out of a matrix.
+adjust_matrix <- function(x, adjust) {
+  names <- adjusted_names(adjust)
+  if (is.null(names) || is.character(x)) {
+    return(x)
+  }
+  if (!is.character(adjust) && !all(all.names(adjust) %in% c("~", "+", names))) {
+    abort_ggm("needs_rows", c(
+      "Transformed covariates need the observations, and this is only a matrix.",
+      i = "Name the covariates as they are, as in {.code adjust = ~ age + income}."
+    ))
+  }
+  x <- partial_out(x, match_variables(names, x$variables, "adjust"))
+  x$read_as <- c(x$read_as, describe_adjustment(adjust))
+  x
 }

@@ -1,14 +1,13 @@
 # A study from a covariance or correlation matrix.
 
-read_matrix <- function(cov, n, transform, indefinite) {
-  if (transform != "none") {
-    abort_ggm("needs_rows", "Normal scores need the observations, and this is only a matrix.")
-  }
+# `arg` is the argument that the user gave it as.
+read_matrix <- function(cov, n, indefinite, triangle = "both", arg = "cov") {
   cov <- square_matrix(cov)
+  if (triangle != "both") cov[if (triangle == "lower") upper.tri(cov) else lower.tri(cov)] <- NA
   names <- dimnames(cov)[[2L]]
   variables <- variable_names(names, ncol(cov))
   read <- cpp_read_matrix(cov, nearly_singular_variance, native_runtime())
-  if (!is.null(read$fault)) abort_matrix(read$fault, cov, read$cell, variables)
+  if (!is.null(read$fault)) abort_matrix(read$fault, cov, read$cell, variables, arg)
   if (length(read$measured) == 0L) abort_ggm("empty", "The matrix has no value off its diagonal.")
   x <- new_study(
     variables[read$measured], NA_real_, read$correlation, read$sd,
@@ -16,7 +15,30 @@ read_matrix <- function(cov, n, transform, indefinite) {
   )
   x <- with_sample_sizes(x, n, cov, read$measured)
   x$regular <- read$regular && may_have_inverse(x)
-  if (read$semidefinite) x else mend_indefinite(x, cov, indefinite)
+  warn_reliabilities(cov)
+  if (!read$semidefinite) {
+    return(mend_indefinite(x, cov, indefinite))
+  }
+  check_possible_size(x, cov)
+  x
+}
+
+# Reliabilities lie between 0.5 and 1, and are printed to two or three decimals.
+warn_reliabilities <- function(cov) {
+  diagonal <- diag(cov)[!is.na(diag(cov))]
+  typical <- diagonal >= 0.5 & diagonal <= 1 & abs(diagonal - round(diagonal, 3L)) < 1e-12
+  if (all(typical) && length(unique(diagonal)) > 1L) {
+    warn_ggm("reliabilities", c(
+      "The diagonal was read as variances, but it looks like reliabilities: {few(diagonal)}.",
+      i = "If the other cells are correlations, use {.code study(cor = , n = )}."
+    ))
+  }
+}
+
+check_no_transform <- function(transform) {
+  if (transform != "none") {
+    abort_ggm("needs_rows", "Normal scores need the observations, and this is only a matrix.")
+  }
 }
 
 # A square matrix of doubles whose column names, if it has any, name both sides.
@@ -27,7 +49,8 @@ square_matrix <- function(cov) {
   if (size[1L] != size[2L]) {
     abort_ggm("data_as_covariance", c(
       "{.arg cov} must be square, and has {size[1]} row{?s} and {size[2]} column{?s}.",
-      i = "Give observations as {.code study(data)}, with no {.arg n}."
+      i = "Give observations as {.code study(data)}, with no {.arg n}, and a journal's table as
+           {.code study(cor = , n = )}."
     ))
   }
   names <- dimnames(cov)
@@ -60,18 +83,11 @@ holds_labels <- function(column) {
   (is.character(column) || is.factor(column)) && !any(reads_as_number(column))
 }
 
-# table[columns], without the renaming that would hide duplicate names.
-table_columns <- function(table, columns) {
-  stats::setNames(table[columns], names(table)[columns])
-}
-
 align_sides <- function(cov) {
   rows <- rownames(cov)
   columns <- as.character(colnames(cov))
   numbered <- identical(sub("^[XV]", "", columns), as.character(seq_along(columns)))
-  order <- match(columns, rows)
-  if (anyNA(order)) order <- match(make.names(trimws(columns)), make.names(rows))
-  if (anyNA(order)) order <- match(spelling_key(columns), spelling_key(rows))
+  order <- match_names(columns, rows)
   if (length(order) > 0L && !anyNA(order) && !anyDuplicated(order)) {
     cov <- cov[order, , drop = FALSE]
     colnames(cov) <- rownames(cov)
@@ -82,13 +98,14 @@ align_sides <- function(cov) {
     unmatched <- c(setdiff(rows, columns), setdiff(columns, rows))
     abort_ggm("names", c(
       "The rows and columns of {.arg cov} have different names: {.val {few(unmatched)}}.",
-      i = "Name both sides alike, or only one. Give observations as {.code study(data)}."
+      i = "Name both sides alike, or only one. Give observations as {.code study(data)}, and a
+           journal's table as {.code study(cor = , n = )}."
     ), variables = unmatched)
   }
   cov
 }
 
-abort_matrix <- function(fault, cov, cell, variables) {
+abort_matrix <- function(fault, cov, cell, variables, arg) {
   variables <- variables[unique(cell)]
   values <- signif(c(cov[cell[1], cell[2]], cov[cell[2], cell[1]]), 4)
   correlation <- values[!is.na(values)][1] / sqrt(prod(diag(cov)[cell], na.rm = TRUE))
@@ -104,12 +121,13 @@ abort_matrix <- function(fault, cov, cell, variables) {
       i = "Give observations as {.code study(data)}, with no {.arg n}."
     ), variables = variables),
     zero_triangle = abort_ggm("asymmetric", c(
-      "{.arg cov} is not symmetric: one triangle holds only zeros.",
-      i = "Set that triangle to NA, or copy the other into it."
+      "{.arg {arg}} is not symmetric: one triangle holds only zeros.",
+      i = 'Read the other by {.code triangle = "lower"} or {.code "upper"} in {.fn study}.'
     )),
     asymmetric = abort_ggm("asymmetric", c(
-      "{.arg cov} is not symmetric: it has {values[1]} and {values[2]} for {.val {variables}}.",
-      i = "Correct one, or set a triangle to NA. Give observations as {.code study(data)}."
+      "{.arg {arg}} is not symmetric: it has {values[1]} and {values[2]} for {.val {variables}}.",
+      i = 'If the triangles hold different samples or statistics, read each by
+           {.code triangle = "lower"} or {.code "upper"} in {.fn study}. Otherwise correct one cell.'
     ), variables = variables),
     beyond_one = abort_ggm("beyond_one", c(
       "The correlation of {.val {variables}} is {signif(correlation, 4)}, beyond -1 to 1.",

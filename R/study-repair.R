@@ -86,8 +86,12 @@ abort_indefinite <- function(x, eigenvalue) {
   abort_ggm("indefinite", c(
     "The correlation matrix has a negative eigenvalue, {signif(eigenvalue, 3)}, so no data could
      have given it.",
-    i = "Check the cells among {.val {few(variables)}}. Typing slips and pairwise deletion are
-         common causes.",
+    i = if (is.null(x$reliability)) {
+      "Check the cells among {.val {few(variables)}}. Typing slips and pairwise deletion are common
+       causes."
+    } else {
+      "It was corrected for attenuation: check the reliabilities of {.val {few(variables)}}."
+    },
     i = "Use {.code indefinite = \"repair\"} to adjust it, or {.code indefinite = \"drop\"} in
          {.fn as_studies} to leave the study out."
   ), variables = variables, eigenvalue = eigenvalue)

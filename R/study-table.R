@@ -82,6 +82,8 @@ why_not_numeric <- function(column, name) {
     "Its cells hold semicolons or tabs: read the file with read.csv2() or read.delim()."
   } else if (mostly("^\\s*-?[0-9]*,[0-9]+\\s*$")) {
     sprintf("It holds \"%s\": for decimal commas, read the file with `dec = \",\"`.", text[odd[1]])
+  } else if (any(grepl("[0-9][*]|^\\([.0-9]+\\)$", text, useBytes = TRUE))) {
+    "For a journal's table of correlations, use study(cor = , n = )."
   } else if (length(odd) == 0L) {
     "Its numbers are stored as text or as a factor: convert it by as.numeric(as.character())."
   } else if (length(odd) < sum(filled)) {
@@ -96,4 +98,16 @@ why_not_numeric <- function(column, name) {
       "(`row.names = 1` in read.csv()). Leave out any other such column."
     )
   }
+}
+
+# table[columns], without the renaming that would hide duplicate names.
+table_columns <- function(table, columns) {
+  stats::setNames(table[columns], names(table)[columns])
+}
+
+# table[rows, ], keeping SPSS's declared missing values whether or not haven is loaded.
+table_rows <- function(table, rows) {
+  labelled <- vapply(table, function(x) is.numeric(x) && inherits(x, "haven_labelled"), NA)
+  if (any(labelled)) table[labelled] <- lapply(table[labelled], declared_values)
+  stats::setNames(table[rows, , drop = FALSE], names(table))
 }

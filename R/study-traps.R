@@ -129,8 +129,8 @@ warn_total <- function(x, data) {
     slopes <- replace(-precision[, total] / x$sd, total, 0)
     parts <- which(abs(slopes) > max(abs(slopes)) / 2)
     if (length(parts) < 2L || !is_total(data[, total], data[, parts], sign(slopes[parts]))) next
-    return(warn_ggm("total", c(
-      "{.val {x$variables[total]}} is the total or mean of {.val {few(x$variables[parts])}}.",
+    return(warn_ggm("collinear", c(
+      "The total or mean of {.val {few(x$variables[parts])}} is in {.val {x$variables[total]}}.",
       i = "It would make false edges among them all. Leave out either it or its parts."
     ), variables = x$variables[c(total, parts)]))
   }

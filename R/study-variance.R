@@ -5,12 +5,13 @@
 most_variance_rows <- 20000L
 most_variance_pairs <- 20000L
 
+# The same for the dependence between correlations, whose cost is this number cubed.
+most_dependence_terms <- 400L
+
 # The observations behind a study, whatever its correlations were then made from.
-variance_rows <- function(x, columns = seq_along(x$variables)) {
+variance_rows <- function(x, columns = seq_along(x$variables), most = most_variance_rows) {
   rows <- x$data %||% x$raw
-  if (nrow(rows) > most_variance_rows) {
-    rows <- rows[round(seq(1, nrow(rows), length.out = most_variance_rows)), , drop = FALSE]
-  }
+  if (nrow(rows) > most) rows <- rows[round(seq(1, nrow(rows), length.out = most)), , drop = FALSE]
   if (identical(columns, seq_along(x$variables))) rows else rows[, columns, drop = FALSE]
 }
 
@@ -23,7 +24,7 @@ has_pearson_rows <- function(x) {
 survey_tails <- function(x) {
   rows <- variance_rows(x)
   size <- ncol(rows)
-  pairs <- if (choose(size, 2) <= most_variance_pairs) all_edges(size) else spread_pairs(x$variables)
+  pairs <- spread_pairs(x$variables, most_variance_pairs)
   found <- cpp_correlation_ratios(rows, pairs, native_runtime())
   dependence <- 1 + sum(x$correlation[pairs]^2)
   c(
@@ -32,10 +33,21 @@ survey_tails <- function(x) {
   )
 }
 
-# Each variable with a few others, whatever the order of the columns.
-spread_pairs <- function(variables) {
+# By how much the dependence among `cells` of the rows' correlations multiplies the variance of Q.
+rows_dependence <- function(x, cells) {
+  pairs <- spread_pairs(x$variables, most_dependence_terms)
+  rows <- variance_rows(x, most = most_dependence_terms)
+  found <- cpp_correlation_dependence(rows, pairs, native_runtime())
+  1 + (found - 1) * min(cells, choose(ncol(rows), 2)) / nrow(pairs)
+}
+
+# All pairs, or about the `most`: each variable with a few others, whatever the order of the columns.
+spread_pairs <- function(variables, most) {
   size <- length(variables)
-  count <- ceiling(most_variance_pairs / size)
+  if (choose(size, 2) <= most) {
+    return(all_edges(size))
+  }
+  count <- ceiling(most / size)
   offsets <- ceiling((seq_len(count) - 0.5) / count * (size - 1) / 2)
   ranked <- order(variables, method = "radix")
   from <- rep(seq_len(size), count)

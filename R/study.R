@@ -17,6 +17,12 @@ fewest_rows <- 3L
 # pair_n:      for a matrix whose pairs differ in size, those sizes; `rows` is the largest.
 # size_shares: where pairs differ in size, below 1 for a variable that has far fewer than `n`.
 # cluster:     the paper or laboratory that it came from, where one was given.
+# characteristics: a list of values that describe the study, from the columns of a sheet.
+# spent:       the degrees of freedom that covariates took from `n` and `rows`.
+# ordinal:     for latent correlations, which variables are in ordered categories.
+# reliability: for correlations corrected for attenuation, that of each variable.
+# raw:         in either of those cases, the observations, which are then not in `data`.
+# read_as:     phrases that say how the input was read.
 # regular:     TRUE where reading the input found no collinear variables: no method need look again.
 new_study <- function(variables, n, correlation, sd, mean = NULL, data = NULL, rows = n,
                       unobserved = no_edges, transform = "none", named = TRUE,
@@ -99,21 +105,32 @@ new_study <- function(variables, n, correlation, sd, mean = NULL, data = NULL, r
 #' study(rock, transform = "normal_scores")
 #' @export
 study <- function(data = NULL, cov = NULL, n = NULL, transform = c("none", "normal_scores"),
-                  indefinite = c("error", "repair"), ...) {
+                  indefinite = c("error", "repair"), cor = NULL,
+                  triangle = c("both", "lower", "upper"), adjust = NULL, ...) {
   check_no_dots(...)
   transform <- match_choice(transform, c("none", "normal_scores"))
   indefinite <- match_choice(indefinite, c("error", "repair"))
-  if (is.null(data) == is.null(cov)) {
-    abort_ggm("argument", "Give either {.arg data}, or {.arg cov} with {.arg n}.")
+  triangle <- match_choice(triangle, c("both", "lower", "upper"))
+  if (is.null(data) + is.null(cov) + is.null(cor) != 2L) {
+    abort_ggm("argument", "Give either {.arg data}, or {.arg cov} or {.arg cor} with {.arg n}.")
   }
-  if (is.null(cov) && !is.null(n)) {
+  if (is.null(data)) {
+    check_no_transform(transform)
+    x <- if (is.null(cor)) {
+      read_matrix(cov, n, indefinite, triangle)
+    } else {
+      read_correlations(cor, n, triangle, indefinite)
+    }
+    x <- adjust_matrix(x, adjust)
+  } else if (is.null(n) && triangle == "both") {
+    x <- read_rows(data, transform, adjust)
+  } else {
     abort_ggm("argument", c(
-      "{.arg n} goes with {.arg cov}, and the matrix was given as {.arg data}.",
-      i = "Use {.code study(cov = , n = )} for a covariance or correlation matrix, and
+      "{.arg n} and {.arg triangle} go with {.arg cov} or {.arg cor}, and this is {.arg data}.",
+      i = "Use {.code study(cov = , n = )} or {.code study(cor = , n = )} for a matrix, and
            {.code study(data)} for observations."
     ))
   }
-  x <- if (is.null(cov)) read_rows(data, transform) else read_matrix(cov, n, transform, indefinite)
   if (length(x$notes) > 0) inform_notes(x$notes)
   x$regular <- x$regular %||% is_regular(x)
   x

@@ -14,6 +14,10 @@ as_studies(
   id = NULL,
   transform = c("none", "normal_scores"),
   cluster = NULL,
+  reverse = NULL,
+  reliability = NULL,
+  duplicates = c("error", "average"),
+  adjust = NULL,
   ...
 )
 }

@@ -30,6 +30,8 @@
 \item{measured}{A logical matrix of studies by variables.}
 \item{pair_sizes}{A matrix of the number of individuals who have both variables. It is 0 for
 an unobserved pair, and \code{NA} on the diagonal.}
+\item{characteristics}{A data frame with a row for each study, of the columns that describe
+the studies in a sheet or table.}
 \item{notes}{A character vector: what was left out or changed.}
 }
 }

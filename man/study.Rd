@@ -10,6 +10,9 @@ study(
   n = NULL,
   transform = c("none", "normal_scores"),
   indefinite = c("error", "repair"),
+  cor = NULL,
+  triangle = c("both", "lower", "upper"),
+  adjust = NULL,
   ...
 )
 }

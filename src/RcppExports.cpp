@@ -521,6 +521,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_correlation_dependence
+double cpp_correlation_dependence(const Rcpp::NumericMatrix& data, const Rcpp::IntegerMatrix& pairs, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_correlation_dependence(SEXP dataSEXP, SEXP pairsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type pairs(pairsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_correlation_dependence(data, pairs, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_partial_ratios
 Rcpp::NumericVector cpp_partial_ratios(const Rcpp::NumericMatrix& data, const Rcpp::List& precision, double leverage, const Rcpp::IntegerMatrix& pairs, const Rcpp::List& runtime);
 RcppExport SEXP _ggmcombine_cpp_partial_ratios(SEXP dataSEXP, SEXP precisionSEXP, SEXP leverageSEXP, SEXP pairsSEXP, SEXP runtimeSEXP) {
@@ -815,6 +827,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_row_distances", (DL_FUNC) &_ggmcombine_cpp_row_distances, 3},
     {"_ggmcombine_cpp_twin_studies", (DL_FUNC) &_ggmcombine_cpp_twin_studies, 3},
     {"_ggmcombine_cpp_correlation_ratios", (DL_FUNC) &_ggmcombine_cpp_correlation_ratios, 3},
+    {"_ggmcombine_cpp_correlation_dependence", (DL_FUNC) &_ggmcombine_cpp_correlation_dependence, 3},
     {"_ggmcombine_cpp_partial_ratios", (DL_FUNC) &_ggmcombine_cpp_partial_ratios, 5},
     {"_ggmcombine_cpp_latent_correlations", (DL_FUNC) &_ggmcombine_cpp_latent_correlations, 3},
     {"_ggmcombine_cpp_latent_ratios", (DL_FUNC) &_ggmcombine_cpp_latent_ratios, 4},

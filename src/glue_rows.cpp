@@ -54,6 +54,13 @@ Rcpp::List cpp_correlation_ratios(const Rcpp::NumericMatrix& data, const Rcpp::I
 }
 
 // [[Rcpp::export(rng = false)]]
+double cpp_correlation_dependence(const Rcpp::NumericMatrix& data, const Rcpp::IntegerMatrix& pairs,
+                                  const Rcpp::List& runtime) {
+  return ggm::correlation_dependence(ggm::standard_columns(glue::view(data)),
+                                     glue::edges_from(pairs), glue::runtime_from(runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_partial_ratios(const Rcpp::NumericMatrix& data, const Rcpp::List& precision,
                                        double leverage, const Rcpp::IntegerMatrix& pairs,
                                        const Rcpp::List& runtime) {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/linalg/kernels.h"
+#include "core/linalg/product.h"
 
 namespace ggm {
 namespace {
@@ -16,14 +17,14 @@ constexpr double kLeastUnexplained = 1e-6;
 Matrix zero_filled(const Matrix& values) { return values.array().isNaN().select(0.0, values); }
 
 // The powers 0 to 4 of a column's values, with zeros for its gaps. Each value is scaled as it would
-// be with its row left out, by a factor whose mean in normal data is 1.
+// be with its row left out, less what normal rows would gain by that.
 Matrix jackknife_powers(const ConstVectorRef& column) {
   const auto rows = static_cast<double>(column.size() - column.array().isNaN().count());
   Matrix powers = Matrix::Zero(column.size(), 5);
   for (Index i = 0; i < column.size(); ++i) {
     if (std::isnan(column[i])) continue;
     const double leverage = std::min(column[i] * column[i] / rows, kLargestLeverage);
-    const double value = column[i] * std::sqrt(std::max(1 - 4 / rows, 0.5) / (1 - leverage));
+    const double value = column[i] * std::sqrt(std::max(1 - 2 / rows, 0.5) / (1 - leverage));
     powers(i, 0) = 1;
     for (int k = 1; k < 5; ++k) powers(i, k) = powers(i, k - 1) * value;
   }
@@ -95,6 +96,24 @@ Vector correlation_variance_ratios(const Matrix& standard, const std::vector<Edg
       count_of(pairs), 256, fill_run,
       5 * kFlopsPerMove * static_cast<double>(standard.rows() * ratios.size()));
   return ratios;
+}
+
+// The products of two rows' influences have a mean square of tr(C^2), for C their covariance.
+double correlation_dependence(const Matrix& standard, const std::vector<Edge>& pairs,
+                              const Runtime& runtime) {
+  const Index rows = standard.rows();
+  Matrix influences(rows, count_of(pairs));
+  for (int k = 0; k < count_of(pairs); ++k) {
+    const auto x = standard.col(pairs[k].from).array();
+    const auto y = standard.col(pairs[k].to).array();
+    const Vector products = zero_filled(x * y);
+    const Vector squares = zero_filled((x.square() + y.square()) / 2);
+    const double r = products.sum() / std::max(squares.sum(), kLeastUnexplained);
+    influences.col(k) = (products - r * squares) / std::max(1 - r * r, kLeastUnexplained);
+  }
+  const Matrix products = product(as_is(influences), transposed(influences), runtime);
+  const double between = products.squaredNorm() - products.diagonal().squaredNorm();
+  return between > 0 ? count_of(pairs) * between / std::pow(products.trace(), 2) : 1;
 }
 
 Matrix standard_residuals(const Matrix& standard, const SparseSymmetric& precision,

@@ -19,6 +19,11 @@ Vector departures_from_normal(const Matrix& standard);
 Vector correlation_variance_ratios(const Matrix& standard, const std::vector<Edge>& pairs,
                                    const Runtime& runtime);
 
+// The mean over pairs of the squared correlations of its estimate with those of all `pairs`, itself
+// included. It multiplies the variance of a sum of their squared errors.
+double correlation_dependence(const Matrix& standard, const std::vector<Edge>& pairs,
+                              const Runtime& runtime);
+
 // The standardised residuals of each variable on its neighbours in `precision`. Their correlations
 // vary as the partial correlations do. A fit leans towards its own rows, so each is moved back out
 // by its leverage, which is `leverage` times its squared distance.
