@@ -120,9 +120,14 @@ combine_jointly <- function(studies, args) {
   }
   model <- joint_model(studies, args$effects, args$scale)
   fit <- search_joint(model, constraints, args$ebic_gamma)
+  remedy <- if (nrow(constraints$force) > 0L) {
+    "Force fewer edges."
+  } else {
+    "Leave out collinear variables, or forbid their edges."
+  }
   new_combination(
     model, if (args$shrink) shrink_joint(model, fit, shrinkage_size(model, fit)) else fit,
-    method = "joint search on the likelihood of all studies", remedy = "Force fewer edges.",
+    method = "joint search on the likelihood of all studies", remedy = remedy,
     selector = list(name = "combine_studies", args = args)
   )
 }

@@ -4,7 +4,8 @@
 #' predicts alcohol consumption. The variables are subjective norm (`SN`), attitude (`ATT`),
 #' perceived behavioural control (`PBC`), intention (`BI`) and behaviour (`BEH`). Fourteen studies
 #' lack some of them. The third matrix has a negative eigenvalue, so [as_studies()] needs
-#' `indefinite`.
+#' `indefinite`. The file `system.file("extdata", "cooke16.csv", package = "ggmcombine")` holds the
+#' same as a coding sheet, with each study's paper and year taken from its label.
 #'
 #' @format A list of two elements, each named by study:
 #' \describe{

@@ -20,10 +20,11 @@ covariance_parameter_limit <- 8000L
 #'
 #' * For rows that are skewed or heavy-tailed, the ratio is the mean square of the rows' own
 #'   influences on the edge, over its value in normal data, and no less than the study's mean ratio.
-#'   It comes into effect as the rows of all studies depart from normality by 3 to 6 standard errors.
+#'   It comes into effect as the rows of all studies depart from normality by 3 to 6 standard
+#'   errors.
 #' * For polychoric and polyserial correlations, it comes from the rows' influences on those.
-#' * For correlations corrected for attenuation, it comes from normal theory for the uncorrected ones.
-#'   The reliabilities are taken as known.
+#' * For correlations corrected for attenuation, it comes from normal theory for the uncorrected
+#'   ones. The reliabilities are taken as known.
 #' * For any other matrix it is 1, which assumes normal data.
 #'
 #' Under random effects each edge also has its own variance between studies.

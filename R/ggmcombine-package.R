@@ -7,8 +7,8 @@
 #'
 #' | To | Use |
 #' |---|---|
-#' | Read one study | [study()] |
-#' | Read several studies | [as_studies()], [split_study()] |
+#' | Read rows, or a published table | [study()] |
+#' | Read a coding sheet, or several studies | [as_studies()], [split_study()] |
 #' | Combine studies | [combine_studies()] |
 #' | Join graphs alone | [combine_graphs()], [check_combination()] |
 #' | Fit a given graph | [fit_graph()] |

@@ -10,15 +10,15 @@ most_named <- 3L
 #' The statistic is Cochran's Q on Fisher's z of each correlation, summed over the pairs. Under
 #' `scale = "common"` it includes the log standard deviations. The correlations of one study are
 #' dependent, so the p-value comes from a scaled chi-squared distribution whose variance allows for
-#' that. A study given as rows has the variance that its rows show, and one given as a matrix is taken
-#' to be normal. The test takes no account of clusters.
+#' that. A study given as rows has the variance that its rows show, and one given as a matrix is
+#' taken to be normal. The test takes no account of clusters.
 #'
 #' # The weights
 #' On Fisher's z scale, a correlation from \eqn{n} individuals in study \eqn{k} has a variance of
 #' about \eqn{a_k (g_k/n + \tau)}, whose inverse is the study's weight. \eqn{g_k} is 1 for normal
-#' data, and otherwise the mean of the ratios in [confint.ggm_estimate()]. \eqn{\tau} is a *variance*
-#' between studies, which metafor calls \eqn{\tau^2}. With clusters it is the variance between them,
-#' and \eqn{n} is the size of the cluster, whose weight its samples share.
+#' data, and otherwise the mean of the ratios in [confint.ggm_estimate()]. \eqn{\tau} is a
+#' *variance* between studies, which metafor calls \eqn{\tau^2}. With clusters it is the variance
+#' between them, and \eqn{n} is the size of the cluster, whose weight its samples share.
 #'
 #' It is first estimated from the correlations by restricted maximum likelihood, in which a tiny
 #' study has a tiny say. Studies often differ in the overall level of their correlations, which

@@ -1,7 +1,8 @@
 # The sampling variance of each study in the joint model, as a ratio to that of normal rows.
 
-# Variances come from the rows once these are this many standard errors from normal, and wholly so at
-# twice as many. Normal rows then give what their matrix gives, without the noise of fourth moments.
+# Variances come from the rows once these are this many standard errors from normal, and wholly so
+# at twice as many. Normal rows then give what their matrix gives, without the noise of fourth
+# moments.
 nonnormal_threshold <- 3
 
 # A ratio is at most this many times the median study's, so that a wild row still shows as misfit.
@@ -112,13 +113,16 @@ unweighted_ratio <- function(model) {
   if (all(ratios == 1)) 1 else stats::weighted.mean(ratios[model$owners], model$weights)
 }
 
-# For each study, that of normal theory or, where it is greater, that which its rows show. A cell that
-# two studies share is half a degree of freedom for each.
+# For each study, that of normal theory or, where it is greater, that which its rows show. A cell
+# that two studies share is half a degree of freedom for each.
 statistic_dependence <- function(model, scatter, sampling) {
   dependence <- scatter$dependence
-  for (k in which(sampling$nonnormal > 0 & vapply(model$independent, has_pearson_rows, NA))) {
+  trust <- vapply(model$independent, function(x) {
+    if (has_pearson_rows(x)) sampling$nonnormal else 1 * (length(x$ordinal) > 1L)
+  }, 0)
+  for (k in which(trust > 0)) {
     excess <- rows_dependence(model$independent[[k]], 2 * scatter$expected[k]) - dependence[k]
-    dependence[k] <- dependence[k] + sampling$nonnormal * max(excess, 0)
+    dependence[k] <- dependence[k] + trust[[k]] * max(excess, 0)
   }
   dependence
 }

@@ -15,7 +15,9 @@ tune_path <- function(x, method, settings) {
   tuner <- if (settings$tune %in% c("refit", "ebic")) tune_by_ebic else tune_by_resampling
   tuned <- tuner(x, method, penalty, lambda, settings, whole)
   exists <- vapply(tuned$fits, `[[`, NA, "exists")
-  if (!exists[1L] || (whole && !all(exists))) abort_no_solution(lambda[which.min(exists)])
+  if (!exists[1L] || (whole && !all(exists))) {
+    abort_no_solution(lambda[which.min(exists)], penalty$force)
+  }
   kept <- which(cumsum(!exists) == 0L)
   fits <- tuned$fits[kept]
   score <- tuned$score[kept]

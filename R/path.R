@@ -36,8 +36,9 @@ path_settings <- function(lambda, tune, ebic_gamma, n_lambda, lambda_min_ratio, 
 select_on_path <- function(x, method, settings, selector) {
   if (length(settings$lambda) == 1L) {
     lambda <- as.double(settings$lambda)
-    fit <- fit_path(x, method, method$penalty(x), lambda, settings$tol)[[1L]]
-    if (!fit$exists) abort_no_solution(lambda)
+    penalty <- method$penalty(x)
+    fit <- fit_path(x, method, penalty, lambda, settings$tol)[[1L]]
+    if (!fit$exists) abort_no_solution(lambda, penalty$force)
     warn_collinear(x)
     if (fit$residual > settings$tol) warn_not_converged(lambda, fit$residual, settings$tol)
     return(new_path_estimate(x, fit, lambda, method, settings$tol, selector))
@@ -94,11 +95,15 @@ keep_forced <- function(fit, force, size) {
   fit
 }
 
-abort_no_solution <- function(lambda) {
+abort_no_solution <- function(lambda, force) {
   abort_ggm("no_fit", c(
     "The penalised likelihood has no maximum at lambda = {signif(lambda, 3)}.",
     x = "The covariance is singular on variables whose edges are unpenalised, or nearly so.",
-    i = "Use a larger penalty, force fewer edges, or leave out collinear variables."
+    i = if (length(force) > 0L) {
+      "Force fewer edges, or leave out collinear variables."
+    } else {
+      "Give every pair a larger penalty, or leave out collinear variables."
+    }
   ))
 }
 

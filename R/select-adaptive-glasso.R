@@ -50,7 +50,7 @@ adaptive_penalty <- function(x, constraints, weight_power, pilot_lambda, tol) {
   size <- length(x$variables)
   lambda <- pilot_lambda %||% default_pilot_lambda(x, size)
   pilot <- follow_glasso(x, new_penalty(constraints, size), lambda, tol)[[1L]]
-  if (!pilot$exists) abort_no_solution(lambda)
+  if (!pilot$exists) abort_no_solution(lambda, constraints$force)
   new_penalty(
     constraints, size,
     common = Inf, pairs = pilot$edges, weights = abs(pilot$precision$values)^-weight_power

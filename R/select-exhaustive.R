@@ -66,7 +66,11 @@ select_exhaustive <- function(x, criterion = c("bic", "aic", "ebic", "tic"), dec
 
 best_unrestricted <- function(x, constraints, penalty, max_fits = exhaustive_limits[["fits"]]) {
   what <- "An exhaustive search"
-  remedy <- "Use select_stepwise(), or decomposable = TRUE for up to 14 variables."
+  remedy <- if (length(x$variables) <= exhaustive_limits[["decomposable"]]) {
+    "Use select_stepwise(), or decomposable = TRUE."
+  } else {
+    "Use select_stepwise() or select_glasso()."
+  }
   check_search_size(x, constraints, exhaustive_limits[c("variables", "pairs")], what, remedy)
   require_largest_fit(x, constraints, what, "Use decomposable = TRUE, or select_fincs().")
   problem <- search_problem(x, constraints)

@@ -98,16 +98,16 @@ stepwise_options <- function(args, n, size) {
 }
 
 check_stepwise_size <- function(size, from_top) {
+  check_size(
+    size, stepwise_limits[["any"]], "A stepwise search",
+    "Use select_glasso() or select_fincs()."
+  )
   if (from_top) {
     check_size(
       size, stepwise_limits[["backward"]], "A backward search",
       "Use direction = \"both\", select_glasso() or select_fincs()."
     )
   }
-  check_size(
-    size, stepwise_limits[["any"]], "A stepwise search",
-    "Use select_glasso() or select_fincs()."
-  )
 }
 
 check_stepwise_rows <- function(x, constraints, from_top) {

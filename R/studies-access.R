@@ -1,7 +1,8 @@
 # What the methods read from a list of studies. Edges are by position in studies_variables().
 
 studies_variables <- function(studies) {
-  attr(studies, "variables") %||% unique(unlist(lapply(studies, `[[`, "variables"), use.names = FALSE))
+  attr(studies, "variables") %||%
+    unique(unlist(lapply(studies, `[[`, "variables"), use.names = FALSE))
 }
 
 # A logical matrix with a row for each variable and a column for each study.
@@ -9,7 +10,7 @@ studies_incidence <- function(studies, variables = studies_variables(studies)) {
   own <- lapply(studies, `[[`, "variables")
   measured <- matrix(FALSE, length(variables), length(studies))
   rows <- match(unlist(own, use.names = FALSE), variables)
-  measured[cbind(rows, rep.int(seq_along(own), lengths(own)))] <- TRUE
+  measured[cbind(rows, rep.int(seq_along(own), lengths(own)))[!is.na(rows), , drop = FALSE]] <- TRUE
   measured
 }
 

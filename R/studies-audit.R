@@ -5,8 +5,8 @@ summary_variable_limit <- 5000L
 #' The audit of studies
 #'
 #' Printing shows, on one screen, who measured what, the number of individuals behind each pair of
-#' variables, and what was left out or changed and why. `summary()` returns all of that in full,
-#' for up to 5,000 variables.
+#' variables, how the input was read, and what was left out or changed and why. `summary()` returns
+#' all of that in full, for up to 5,000 variables.
 #'
 #' @param x,object A study from [study()], or studies from [as_studies()] or [split_study()].
 #' @param n A whole number: the most studies to list.
@@ -21,6 +21,7 @@ summary_variable_limit <- 5000L
 #'   \item{characteristics}{A data frame with a row for each study, of the columns that describe
 #'     the studies in a sheet or table.}
 #'   \item{notes}{A character vector: what was left out or changed.}
+#'   \item{findings}{A character vector: what the comparison of the studies found doubtful.}
 #' }
 #' @examples
 #' studies <- as_studies(cooke16, indefinite = "drop")
@@ -40,7 +41,7 @@ print.ggm_studies <- function(x, n = 6, ...) {
   )
   writeLines(c(
     title, format_measured(studies, variables, n), "", format_pair_sizes(studies, variables),
-    format_reading(studies), format_notes(audit_notes(studies))
+    format_reading(studies), format_notes(c(audit_notes(studies), attr(studies, "findings")))
   ))
   invisible(x)
 }
@@ -81,7 +82,8 @@ summary.ggm_studies <- function(object, ...) {
       variables = rowSums(measured), row.names = NULL
     ),
     measured = measured, pair_sizes = pair_size_matrix(studies, variables),
-    characteristics = studies_characteristics(studies), notes = audit_notes(studies)
+    characteristics = studies_characteristics(studies), notes = audit_notes(studies),
+    findings = as.character(attr(studies, "findings"))
   )
 }
 
@@ -92,7 +94,8 @@ summary.ggm_study <- function(object, ...) {
 }
 
 audit_notes <- function(studies) {
-  unname(c(attr(studies, "notes"), left_out_notes(attr(studies, "left_out")), studies_notes(studies)))
+  left_out <- left_out_notes(attr(studies, "left_out"))
+  unname(c(left_out, attr(studies, "notes"), studies_notes(studies)))
 }
 
 format_reading <- function(studies) {

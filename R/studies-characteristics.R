@@ -1,6 +1,7 @@
 # The columns of a table that describe its studies: those with one value in each.
 
-# A list of vectors, each with a value for each of the `groups` of rows. A value may be written once.
+# A list of vectors, each with a value for each of the `groups` of rows. A value may be written
+# once.
 table_characteristics <- function(columns, groups) {
   rows <- unlist(groups, use.names = FALSE)
   owners <- rep.int(seq_along(groups), lengths(groups))
@@ -11,7 +12,8 @@ table_characteristics <- function(columns, groups) {
     values <- characteristic_values(column)[rows]
     known <- which(!is.na(values))
     own <- values[known][match(seq_along(groups), owners[known])]
-    if (length(known) > 0L && all(values[known] == own[owners[known]])) own
+    is_label <- identical(as.character(own), names(groups))
+    if (length(known) > 0L && !is_label && all(values[known] == own[owners[known]])) own
   })
   found[lengths(found) > 0L & nzchar(names(found)) & !duplicated(names(found))]
 }

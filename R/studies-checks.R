@@ -1,6 +1,7 @@
 # Checks between studies.
 
-# `listed` says that the spellings were checked as the pairs of a table were read.
+# `listed` says that the spellings were checked as the pairs of a table were read. Returns any
+# notes.
 check_between_studies <- function(studies, listed) {
   check_named(studies)
   variables <- studies_variables(studies)

@@ -12,7 +12,8 @@ reverse_studies <- function(studies, reverse) {
   match_variables(variables, studies_variables(studies), "reverse")
   if (by_study) check_study_names(names(reverse), studies, "reverse")
   map_studies(studies, function(x, name) {
-    own <- if (by_study) unlist(reverse[names(reverse) == name]) else intersect(reverse, x$variables)
+    own <- intersect(variables, x$variables)
+    if (by_study) own <- unlist(reverse[names(reverse) == name])
     reverse_variables(x, unique(in_study(name, match_variables(own, x$variables, "reverse"))))
   })
 }
@@ -47,7 +48,7 @@ reverse_variables <- function(x, columns) {
 # `indefinite` applies to the corrected matrices.
 correct_studies <- function(studies, reliability, indefinite) {
   table <- reliability_table(reliability, studies)
-  gaps <- is.na(table) & t(studies_incidence(studies))[, match(colnames(table), studies_variables(studies))]
+  gaps <- is.na(table) & t(studies_incidence(studies, colnames(table)))
   table[is.na(table)] <- colMeans(table, na.rm = TRUE)[col(table)[is.na(table)]]
   corrected <- map_studies(studies, function(x, name) {
     own <- table[match(name, names(studies)), match(x$variables, colnames(table))]
@@ -57,15 +58,17 @@ correct_studies <- function(studies, reliability, indefinite) {
   check_any_left(dropped, names(studies))
   left_out <- unlist(unclass(corrected)[dropped])
   notes <- c(mean_reliability = if (any(gaps)) {
-    sprintf("Took the mean of the other studies for %s.", count_of(sum(gaps), "missing reliability", "missing reliabilities"))
+    missing <- count_of(sum(gaps), "missing reliability", "missing reliabilities")
+    sprintf("Took the mean of the other studies for %s.", missing)
   })
   kept <- unclass(corrected)[!dropped]
   repairs <- setdiff(studies_notes(kept), studies_notes(studies))
-  inform_notes(c(notes, left_out_notes(left_out), stats::setNames(repairs, rep("repaired", length(repairs)))))
+  names(repairs) <- rep("repaired", length(repairs))
+  inform_notes(c(notes, left_out_notes(left_out), repairs))
   new_studies(
     kept, c(attr(studies, "left_out"), left_out),
     variables = studies_variables(studies), read_as = attr(studies, "read_as"),
-    notes = c(attr(studies, "notes"), notes)
+    notes = c(attr(studies, "notes"), notes), findings = attr(studies, "findings")
   )
 }
 
@@ -77,24 +80,29 @@ reliability_table <- function(reliability, studies) {
     reliability <- stats::setNames(described[columns], names(reliability))
   }
   if (is.numeric(reliability) && is.null(dim(reliability)) && rlang::is_named(reliability)) {
-    reliability <- matrix(reliability, length(studies), length(reliability), TRUE, list(NULL, names(reliability)))
+    reliability <- t(reliability)[rep(1L, length(studies)), , drop = FALSE]
   }
   if (is.null(colnames(reliability))) {
-    abort_argument(reliability, "reliability", "a vector named by variable, or a table of studies by variables")
+    expected <- "a vector named by variable, or a table of studies by variables"
+    abort_argument(reliability, "reliability", expected)
   }
   table <- reliability_rows(numeric_matrix(reliability, "reliability"), studies)
-  match_variables(variable_names(colnames(table), ncol(table)), studies_variables(studies), "reliability")
+  variables <- variable_names(colnames(table), ncol(table))
+  match_variables(variables, studies_variables(studies), "reliability")
   wrong <- which(table <= 0 | table > 1)[1L]
   if (!is.na(wrong)) {
     variable <- colnames(table)[col(table)[wrong]]
-    abort_ggm("argument", "The reliability of {.val {variable}} is {table[wrong]}, and must be above 0 and at most 1.", variables = variable)
+    abort_ggm("argument", c(
+      "The reliability of {.val {variable}} is {table[wrong]}, and must be above 0 and at most 1."
+    ), variables = variable)
   }
   table
 }
 
 # By name or, where the rows are only numbered, in order.
 reliability_rows <- function(table, studies) {
-  if (!all(grepl("^[0-9]+$", rownames(table))) || (length(rownames(table)) > 0L && all(rownames(table) %in% names(studies)))) {
+  numbered <- all(grepl("^[0-9]+$", rownames(table)))
+  if (!numbered || (!is.null(rownames(table)) && all(rownames(table) %in% names(studies)))) {
     check_study_names(rownames(table), studies, "reliability")
     return(table[match(names(studies), rownames(table)), , drop = FALSE])
   }

@@ -10,7 +10,9 @@ long_effects <- function(table, roles) {
   if (is.na(column)) abort_no_column("r", table, "long table")
   values <- column_numbers(table, column)
   variances <- if ("vi" %in% names(table)) column_numbers(table, match("vi", names(table)))
-  sizes <- if (!is.null(variances)) list(z = 1 / variances + 3, r = (1 - values^2)^2 / variances + 1)
+  sizes <- if (!is.null(variances)) {
+    list(z = 1 / variances + 3, r = (1 - values^2)^2 / variances + 1)
+  }
   scale <- if (is.na(roles[["z"]])) effect_scale(table[[column]], sizes, n) else "z"
   list(
     r = if (scale == "z") tanh(values) else values,
@@ -21,8 +23,8 @@ long_effects <- function(table, roles) {
   )
 }
 
-# A saved table has lost escalc()'s record of the measure. The variances then tell: on only one scale
-# do they imply the table's sizes `n` or, without those, whole numbers.
+# A saved table has lost escalc()'s record of the measure. The variances then tell: on only one
+# scale do they imply the table's sizes `n` or, without those, whole numbers.
 effect_scale <- function(yi, sizes, n) {
   measure <- attr(yi, "measure")
   fits <- if (is.null(measure)) {

@@ -40,7 +40,8 @@ study_columns_of <- function(table, pairs) {
     return(columns)
   }
   keys <- do.call(paste, c(unname(table[c(columns, id)]), sep = "\r"))[!is.na(pairs$r)]
-  numbers_rows <- !anyDuplicated(keys) && nrow(unique(pairs$ends[!is.na(pairs$r), , drop = FALSE])) > 1L
+  several_pairs <- nrow(unique(pairs$ends[!is.na(pairs$r), , drop = FALSE])) > 1L
+  numbers_rows <- several_pairs && !anyDuplicated(keys)
   c(columns, if (!numbers_rows) id)
 }
 
@@ -63,11 +64,14 @@ check_study_columns <- function(table, columns, pairs) {
     runs <- rle(labels)
     follows <- function(other) !anyDuplicated(other[!duplicated(paste(other, labels))])
     if (is.null(own)) {
-      return(several_sizes && is.character(column) && length(runs$values) > 1L && follows(pairs$n[filled]))
+      is_label <- !is.numeric(column) || all(column == round(column), na.rm = TRUE)
+      return(several_sizes && is_label && length(runs$values) > 1L && follows(pairs$n[filled]))
     }
     starts <- own[cumsum(runs$lengths) - runs$lengths + 1L]
-    length(starts) > 1L && !anyDuplicated(runs$values) && !anyNA(labels) && all(starts == own[1L]) &&
-      length(unique(own)) > 1L && !follows(pair) && !follows(pairs$ends[filled, 1L])
+    in_runs <- length(starts) > 1L && !anyDuplicated(runs$values) && !anyNA(labels)
+    in_runs && all(starts == own[1L]) &&
+      length(unique(own)) > 1L && !(anyDuplicated(pair) && follows(pair)) &&
+      !follows(pairs$ends[filled, 1L])
   }
   outer <- Find(function(j) is_outer(table[[j]]), setdiff(seq_along(table), c(columns, pairs$used)))
   if (!is.null(outer)) {
@@ -97,7 +101,7 @@ labelled_groups <- function(table, columns, filled) {
     groups = split(seq_along(labels), factor(labels, order[!is.na(order)])),
     read_as = paste("studies by", paste(dQuote(names(table)[columns], FALSE), collapse = " and ")),
     notes = stats::setNames(
-      sprintf("Took \"%s\" to be study \"%s\".", distinct[merged], distinct[match(keys[merged], keys)]),
+      sprintf("Took \"%s\" to be study \"%s\".", distinct, distinct[match(keys, keys)])[merged],
       rep("merged_labels", length(merged))
     )
   )

@@ -32,7 +32,8 @@ long_roles <- function(table, columns) {
   keys <- spelling_key(names(table))
   usual <- match(spelling_key(unlist(long_table_names, use.names = FALSE)), keys)
   owners <- rep(names(long_table_names), lengths(long_table_names))[!is.na(usual)]
-  roles <- vapply(names(long_table_names), function(role) usual[!is.na(usual)][match(role, owners)], 1L)
+  roles <- usual[!is.na(usual)][match(names(long_table_names), owners)]
+  names(roles) <- names(long_table_names)
   columns <- columns[names(columns) != "study"]
   roles[names(columns)] <- match_variables(columns, names(table), "columns")
   if ("z" %in% names(columns)) roles["r"] <- NA
@@ -75,14 +76,16 @@ long_pairs <- function(table, roles, needs_n) {
   if (anyNA(roles[c("var1", "var2")]) && !is.na(roles[["pair"]])) {
     ends <- listed_pair_ends(tidy_labels(table[[roles[["pair"]]]]))
   } else {
-    for (role in c("var1", "var2")) if (is.na(roles[[role]])) abort_no_column(role, table, "long table")
+    for (role in c("var1", "var2")) {
+      if (is.na(roles[[role]])) abort_no_column(role, table, "long table")
+    }
     ends <- cbind(tidy_labels(table[[roles[["var1"]]]]), tidy_labels(table[[roles[["var2"]]]]))
   }
   effects <- long_effects(table, roles)
   if (needs_n && is.null(effects$n)) abort_no_column("n", table, "long table")
   unnamed <- as.character(which(!is.na(effects$r) & (is.na(ends[, 1L]) | is.na(ends[, 2L]))))
   if (length(unnamed) > 0) {
-    abort_ggm("names", "Row{?s} {few(unnamed)} of the long table {?does/do} not name two variables.")
+    abort_ggm("names", "Row{?s} {few(unnamed)} of the table {?does/do} not name two variables.")
   }
   used <- c(roles[!is.na(roles)], which(names(table) %in% c("yi", "vi")))
   c(effects, list(ends = ends, rows = seq_len(nrow(table)), used = used))

@@ -75,7 +75,8 @@ check_named <- function(studies) {
 check_spellings <- function(variables, measured, labels) {
   together <- function(alike) any(colSums(measured[alike, , drop = FALSE]) == length(alike))
   owners <- function(alike) labels[max.col(measured[alike, , drop = FALSE], "first")]
-  check_variants(variables, together, function(alike) sprintf("study \"%s\"", owners(alike)), owners)
+  places <- function(alike) sprintf("study \"%s\"", owners(alike))
+  check_variants(variables, together, places, owners)
 }
 
 # Two spellings are two variables only if they occur `together`. Punctuation can matter, as in CD4+
@@ -112,7 +113,8 @@ warn_made_up_names <- function(studies) {
   if (sum(made_up) > 1L) {
     warn_ggm("made_up_names", c(
       "Studies {.val {few(names(studies)[made_up])}} have only made-up names, such as
-       {.val {studies[[which(made_up)[1L]]]$variables[1L]}}, so their columns match by position alone.",
+       {.val {studies[[which(made_up)[1L]]]$variables[1L]}}, so their columns match by position
+       alone.",
       i = "Name the variables, or read the files with their headers."
     ), study = names(studies)[made_up])
   }

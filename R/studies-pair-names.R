@@ -1,5 +1,5 @@
-# The two variables in the name of a pair, such as "r_sleep_work_load". A variable's own name may hold
-# the separator, so each name is split where its halves recur most among the other names.
+# The two variables in the name of a pair, such as "r_sleep_work_load". A variable's own name may
+# hold the separator, so each name is split where its halves recur most among the other names.
 
 # lavaan's and Mplus's spellings, also as read.csv() leaves them.
 explicit_separator <- "(?i)\\s*(~~|<->|--)\\s*|[ ._]+(with|and|vs)[ ._]+| +[x\u00d7] +"
@@ -8,8 +8,8 @@ correlation_prefix <- "(?i)^(r|cor|corr|rho)([ _.:-]*\\(|[ _.:-]+)"
 
 # A column such as "alpha_sleep" or "prop_female" describes a study.
 statistic_words <- c(
-  "alpha", "rel", "reliability", "omega", "rxx", "mean", "sd", "se", "var", "vi", "prop", "proportion",
-  "pct", "perc", "percent", "percentage", "share", "ratio", "rate"
+  "alpha", "rel", "reliability", "omega", "rxx", "mean", "sd", "se", "var", "vi", "prop",
+  "proportion", "pct", "perc", "percent", "percentage", "share", "ratio", "rate"
 )
 
 # Every way to split each name, as a data frame of its `owner` and the two ends.
@@ -25,33 +25,39 @@ name_splits <- function(names) {
   list2DF(list(owner = owner, from = from, to = to))[nzchar(from) & nzchar(to) & from != to, ]
 }
 
-# A matrix of two columns, with NA for a name that has no split. Its attribute `tied` marks the names
-# that have two splits as good as each other.
+# A matrix of two columns, with NA for a name that has no split. Its attribute `tied` marks the
+# names that have two splits as good as each other.
 best_splits <- function(names) {
-  splits <- name_splits(names)
-  halves <- c(splits$from, splits$to)
-  counts <- matrix(tabulate(match(halves, halves), length(halves))[match(halves, halves)], ncol = 2L)
-  score <- pmin(counts[, 1L], counts[, 2L]) * (2 * length(names) + 1) + rowSums(counts)
-  best <- splits[score == stats::ave(score, splits$owner, FUN = max), ]
+  best <- name_splits(names)
+  # The names that the first round settles decide the ties in the second.
+  for (round in 1:2) {
+    halves <- match(c(best$from, best$to), c(best$from, best$to))
+    counts <- matrix(tabulate(halves)[halves], ncol = 2L)
+    score <- pmin(counts[, 1L], counts[, 2L]) * (2 * length(names) + 1) + rowSums(counts)
+    best <- best[score == stats::ave(score, best$owner, FUN = max), ]
+  }
   first <- match(seq_along(names), best$owner)
-  structure(cbind(best$from[first], best$to[first]), tied = tabulate(best$owner, length(names)) > 1L)
+  tied <- tabulate(best$owner, length(names)) > 1L
+  structure(cbind(best$from[first], best$to[first]), tied = tied)
 }
 
-# As best_splits(), without an affix that marks the names as correlations. The attribute `marked` says
-# which names declare themselves pairs.
+# As best_splits(), without an affix that marks the names as correlations. The attribute `marked`
+# says which names declare themselves pairs.
 pair_ends <- function(names) {
   bare <- sub("[).]$", "", sub(correlation_prefix, "", names, perl = TRUE))
-  prefixed <- grepl(correlation_prefix, names, perl = TRUE) & seq_along(bare) %in% name_splits(bare)$owner
+  prefixed <- grepl(correlation_prefix, names, perl = TRUE) &
+    seq_along(bare) %in% name_splits(bare)$owner
   names[prefixed] <- bare[prefixed]
   ends <- best_splits(names)
-  for (affix in c("^([[:alpha:]]+)[ _.:-]+.*", ".*[ _.:-]([[:alpha:]]+)$")) {
-    words <- ifelse(grepl(affix, names) & !prefixed, sub(affix, "\\1", names), NA)
+  count_names <- function(ends) length(unique(c(ends)))
+  for (affix in c("^([[:alpha:]]+)[ _.:-]+", "[ _.:-]+([[:alpha:]]+)$")) {
+    words <- replace(vapply(regmatches(names, regexec(affix, names)), `[`, "", 2L), prefixed, NA)
     word <- names(which.max(table(words)))
     own <- words %in% word
     if (sum(own) <= sum(!is.na(ends[, 1L])) / 2) next
-    rest <- if (startsWith(affix, "^")) sub("^[[:alpha:]]+[ _.:-]+", "", names) else sub("[ _.:-]+[[:alpha:]]+$", "", names)
+    rest <- sub(affix, "", names)
     shorter <- best_splits(ifelse(own, rest, names))
-    if (anyNA(shorter[own, ]) || length(unique(c(shorter[own, ]))) >= length(unique(c(ends[own, ])))) next
+    if (anyNA(shorter[own, ]) || count_names(shorter[own, ]) >= count_names(ends[own, ])) next
     return(structure(shorter, marked = own, affix = word))
   }
   structure(ends, marked = prefixed | grepl(explicit_separator, names, perl = TRUE))

@@ -16,7 +16,9 @@ pair_sources <- function(pairs, groups, renaming, duplicates) {
   members <- split(filled, factor(owners, seq_along(groups)))
   studies <- lapply(seq_along(groups), function(k) {
     own <- members[[k]]
-    read <- function() pair_matrices(ends[own, , drop = FALSE], pairs$r[own], pairs$n[own], variables, duplicates)
+    read <- function() {
+      pair_matrices(ends[own, , drop = FALSE], pairs$r[own], pairs$n[own], variables, duplicates)
+    }
     if (is.null(names(groups))) read() else in_study(names(groups)[k], read())
   })
   names(studies) <- names(groups)
@@ -24,7 +26,7 @@ pair_sources <- function(pairs, groups, renaming, duplicates) {
   list(
     inputs = lapply(studies, `[[`, "r"), n = lapply(studies, `[[`, "n"), renamed = renamed,
     variables = variables, notes = c(averaged = if (averaged > 0L) {
-      sprintf("Averaged the values of %s that a study reported more than once.", count_of(averaged, "pair"))
+      sprintf("Averaged the values of %s that a study repeats.", count_of(averaged, "pair"))
     })
   )
 }
@@ -34,7 +36,8 @@ check_pair_range <- function(pairs, filled) {
   if (!is.na(wrong)) {
     pair <- pairs$ends[wrong, ]
     abort_ggm("beyond_one", c(
-      "Row {pairs$rows[wrong]} gives {.val {pair}} a correlation of {pairs$r[wrong]}, beyond -1 to 1.",
+      "Row {pairs$rows[wrong]} gives {.val {pair}} a correlation of {pairs$r[wrong]}, beyond -1
+       to 1.",
       i = "Correct it, or leave it blank if it is a code for a missing value."
     ), variables = pair, correlation = pairs$r[wrong])
   }
@@ -42,13 +45,14 @@ check_pair_range <- function(pairs, filled) {
 
 check_pair_spellings <- function(variables, ends, rows) {
   check_variants(
-    variables, function(alike) any(ends[, 1L] != ends[, 2L] & ends[, 1L] %in% alike & ends[, 2L] %in% alike),
+    variables,
+    function(alike) any(ends[, 1L] != ends[, 2L] & ends[, 1L] %in% alike & ends[, 2L] %in% alike),
     function(alike) paste("row", rows[(match(alike, t(ends)) + 1L) %/% 2L])
   )
 }
 
-# One study's correlations `r` and sizes `n`, from the positions of its pairs among all `variables`. A
-# pair with no size gets the smallest that the study gives.
+# One study's correlations `r` and sizes `n`, from the positions of its pairs among all `variables`.
+# A pair with no size gets the smallest that the study gives.
 pair_matrices <- function(ends, r, n, variables, duplicates) {
   own <- which(tabulate(ends, length(variables)) > 0)
   from <- match(ends[, 1L], own)
@@ -68,7 +72,10 @@ pair_matrices <- function(ends, r, n, variables, duplicates) {
     result <- matrix(NA_real_, length(own), length(own), dimnames = list(NULL, variables[own]))
     replace(result, cells, if (length(clashes) > 0L) stats::ave(values, first) else values)
   }
-  list(r = as_matrix(r), n = if (one_size) given[1L] else as_matrix(n), averaged = length(unique(first[clashes])))
+  list(
+    r = as_matrix(r), n = if (one_size) given[1L] else as_matrix(n),
+    averaged = length(unique(first[clashes]))
+  )
 }
 
 abort_duplicate_pair <- function(pair, values, duplicates) {

@@ -1,22 +1,25 @@
 # Coding sheets, with a row for each study and a column for each pair.
 
-# The `columns` that hold correlations, their `ends`, and whether they are Fisher's `z`. NULL if there
-# is none.
+# The `columns` that hold correlations, their `ends`, and whether they are Fisher's `z`. NULL if
+# there is none.
 sheet_pairs <- function(table, others) {
   names <- sheet_names(table)
   candidates <- setdiff(which(grepl(any_separator, names, perl = TRUE)), others)
-  candidates <- candidates[vapply(table[candidates], may_hold_correlations, NA) | grepl(correlation_prefix, names[candidates], perl = TRUE)]
+  prefixed <- grepl(correlation_prefix, names[candidates], perl = TRUE)
+  candidates <- candidates[prefixed | vapply(table[candidates], may_hold_correlations, NA)]
   distinct <- unique(names[candidates])
   ends <- pair_ends(distinct)
   described <- tolower(ends[, 1L]) %in% statistic_words | tolower(ends[, 2L]) %in% statistic_words |
     tolower(sub(paste0(any_separator, ".*"), "", distinct, perl = TRUE)) %in% statistic_words
   marked <- attr(ends, "marked")
-  filled <- distinct %in% names[candidates[vapply(table[candidates], function(x) !all(is_blank(x)), NA)]]
+  blank <- vapply(table[candidates], function(x) all(is_blank(x)), NA)
+  filled <- distinct %in% names[candidates[!blank]]
   usable <- !is.na(ends[, 1L]) & (marked | !described)
   if (!any(usable & filled)) {
     return(NULL)
   }
-  variables <- if (any(marked & usable)) ends[marked & usable, ] else linked_variables(ends[usable & filled, , drop = FALSE])
+  variables <- ends[marked & usable, ]
+  if (length(variables) == 0L) variables <- linked_variables(ends[usable & filled, , drop = FALSE])
   used <- usable & ends[, 1L] %in% variables & ends[, 2L] %in% variables
   check_untied(ends, distinct, used)
   # A column of the same pairs with a slip in it must not pass for a description.
@@ -24,7 +27,8 @@ sheet_pairs <- function(table, others) {
   stray <- setdiff(which(!is.na(pairs[, 1L])), c(candidates, others))
   pairs[candidates, ] <- ends[match(names[candidates], distinct), ]
   columns <- sort(c(candidates[names[candidates] %in% distinct[used]], stray))
-  list(columns = columns, ends = pairs[columns, , drop = FALSE], z = identical(attr(ends, "affix"), "z"))
+  z <- identical(tolower(attr(ends, "affix")), "z")
+  list(columns = columns, ends = pairs[columns, , drop = FALSE], z = z)
 }
 
 # Without what readers add to a header that repeats.
@@ -82,7 +86,9 @@ sheet_sources <- function(table, found, size_column, options) {
   sources$notes <- c(labels$notes, sources$notes)
   sources$read_as <- c(
     "a row for each study", labels$read_as,
-    paste(count_of(length(found$columns), "column"), "of", if (found$z) "Fisher's z" else "correlations"),
+    paste(
+      count_of(length(found$columns), "column"), if (found$z) "of Fisher's z" else "of correlations"
+    ),
     if (!is.na(size_column)) sprintf("n from \"%s\"", names(table)[size_column])
   )
   c(sources, list(groups = labels$groups, used = c(found$columns, sizes$used)))
@@ -118,7 +124,9 @@ sheet_studies <- function(table, by, used, filled, sizes) {
     return(list(groups = stats::setNames(as.list(rows), names)))
   }
   found <- labelled_groups(table, columns, filled)
-  samples <- lapply(found$groups, function(rows) unname(split(rows, match(sizes[rows], sizes[rows]))))
+  samples <- lapply(found$groups, function(rows) {
+    unname(split(rows, match(sizes[rows], sizes[rows])))
+  })
   counts <- lengths(samples)
   suffixes <- ifelse(rep(counts, counts) > 1L, paste0("_", sequence(counts)), "")
   labels <- make.unique(paste0(rep(names(samples), counts), suffixes), sep = "_")

@@ -10,9 +10,10 @@
 study_sources <- function(x, options) {
   if (is_rcalc_result(x)) x <- rcalc_table(x)
   cluster <- options$cluster
-  sources <- if (is.data.frame(x)) table_sources(as.data.frame(x), options) else list_sources(x, options)
+  read <- if (is.data.frame(x)) table_sources else list_sources
+  sources <- read(x, options)
   if (options$duplicates != "error" && is.null(sources$used)) {
-    abort_ggm("argument", "{.arg duplicates} applies only to a sheet or a long table of correlations.")
+    abort_ggm("argument", "{.arg duplicates} applies only to a sheet or a long table.")
   }
   if (is.data.frame(x) && rlang::is_string(cluster)) {
     sources$clusters <- column_clusters(x, cluster, sources$groups)
@@ -53,6 +54,7 @@ is_metasem_list <- function(x) {
 
 # Also gives the `groups` of rows that make each study and, for correlations, the columns `used`.
 table_sources <- function(table, options) {
+  table <- as.data.frame(table)
   if (nrow(table) == 0L) abort_ggm("empty", "The table has no rows.")
   check_header(table)
   if (starts_with_row_numbers(names(table), table[[1L]]) && !names(table)[1L] %in% options$by) {
@@ -99,7 +101,7 @@ observation_sources <- function(table, options) {
       "Can't tell the studies apart in a data frame with columns {.val {few(names(table))}}.",
       i = "For a sheet with a row for each study, name each correlation by its two variables, as in
            {.val r_sleep_mood}.",
-      i = "For a table with a row for each correlation, name its {.arg columns}: var1, var2, r and n.",
+      i = "For a row for each correlation, name the {.arg columns}: var1, var2, r and n.",
       i = "For observations, name the study column in {.arg by}, with no {.arg n}. For one study,
            use {.fn study}."
     ))
@@ -107,10 +109,12 @@ observation_sources <- function(table, options) {
   if (!is.null(options$id)) check_column(options$id, table, "id")
   labelling <- c(options$by, options$id, if (rlang::is_string(options$cluster)) options$cluster)
   data <- table_columns(table, !names(table) %in% labelling)
-  filled <- Reduce(`|`, lapply(data, function(x) if (is.numeric(x)) !is.na(x) else !is_blank(x)), FALSE)
+  present <- lapply(data, function(x) if (is.numeric(x)) !is.na(x) else !is_blank(x))
+  filled <- Reduce(`|`, present, FALSE)
   found <- labelled_groups(table, match(options$by, names(table)), filled)
   described <- if (length(found$groups) > 1L) {
-    table_characteristics(unclass(data)[!names(data) %in% adjusted_names(options$adjust)], found$groups)
+    covariates <- names(data) %in% adjusted_names(options$adjust)
+    table_characteristics(unclass(data)[!covariates], found$groups)
   }
   data <- table_columns(data, !names(data) %in% names(described))
   inputs <- lapply(found$groups, function(rows) {

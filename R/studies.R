@@ -3,7 +3,7 @@
 # parent:    for split studies, the study of all their variables, in the order of
 #            studies_variables().
 # variables: the order in which the input listed them; it may name others too.
-# ...:       `read_as` and `notes`, as in study_sources().
+# ...:       `read_as` and `notes`, as in study_sources(), and the `findings` of the audit.
 new_studies <- function(studies, left_out = NULL, parent = NULL, variables = NULL, ...) {
   attributes(studies) <- list(names = names(studies))
   own <- studies_variables(studies)
@@ -28,42 +28,67 @@ is_intact <- function(x) {
 #' Several studies
 #'
 #' Gathers studies from the forms in which they are usually held, checks each as [study()] does,
-#' and matches their variables by name. Print the result for an audit: who measured what, the
-#' sample size behind each pair, and what was left out and why.
+#' and matches their variables by name. Print the result for an audit: how it was read, who measured
+#' what, the sample size behind each pair, and what was left out and why.
 #'
 #' @section Forms of `x`:
+#' * A coding sheet, with a row for each study and a column for each pair.
+#' * A long table, with a row for each correlation, or the result of `metafor::escalc()` or
+#'   `metafor::rcalc()`.
+#' * One data frame of observations, with the study in the column that `by` names.
 #' * A list of data frames or matrices of observations, or of studies from [study()].
 #' * A list of covariance or correlation matrices, with `n`. They may be padded with `NA` for
 #'   unmeasured variables, as in metaSEM and psychonetrics. A list with the elements `data` and
 #'   `n`, such as [cooke16] and metaSEM's data sets, can be given whole.
-#' * One data frame of observations, with the study in the column that `by` names.
-#' * A long table with a row for each correlation, as in metafor and metadat. Its columns are
-#'   found by their usual names, in any case, or are named in `columns`:
+#'
+#' Read a file with [read.csv()], readxl or haven first. Any other column that has one value in each
+#' study describes it, and is kept in `summary(x)$characteristics`.
+#'
+#' @section Sheets and long tables:
+#' A sheet's column names a pair as `a_b`, `a-b`, `a.b`, `r_a_b`, `r(a, b)`, `a~~b` or `a with b`. A
+#' variable's own name may hold the separator. `z_a_b` is Fisher's z, and `n_a_b` a pair's own size.
+#' In any cell, a blank, `NR`, `ns` or a dash means not reported, and stars are ignored.
+#'
+#' Other columns are found by their usual names, in any case, or are named in `columns`:
 #'
 #' | Role | Usual names |
 #' |---|---|
-#' | `study` | `study`, `study_id`, `studyid`, `id` |
+#' | `study` | `article`, `paper`, `citation`, `author`; `study`; `study_id`, `sample`; `id` |
+#' | `n` | `n`, `ni`, `sample_size` |
 #' | `var1`, `var2` | `var1`, `var2`; `variable1`, `variable2`; `from`, `to` |
-#' | `r` | `r`, `ri`, `cor`, `correlation` |
-#' | `n` | `n`, `ni` |
+#' | `pair`, for both | `pair`, `var1.var2` |
+#' | `r` | `r`, `ri`, `cor`, `correlation`; metafor's `yi` |
+#' | `z`, for Fisher's z | `z`, `zi`, `fisher_z`; metafor's `yi` |
 #'
-#' Where `n` varies within a study of a long table, each pair keeps its own: see [study()].
+#' A study is one combination of the article, the study and the sample, so these may be numbered
+#' within each other. An `id` that only numbers the rows is not the study, and a table with no such
+#' column is one study. Labels that differ only in case are the same. In a sheet, rows with one
+#' label and different sizes are different samples. Where `n` varies within a study of a long table,
+#' each pair keeps its own.
 #'
 #' @section Checks between studies:
 #' Variables must be named. Names that differ between studies only in case or spacing are an error,
-#' which `rename` resolves. An empty study is left out with a message.
+#' which `rename` resolves. An empty study is left out with a message. A warning is given for:
 #'
-#' A warning is given when the studies fall into groups with no variable in common, and when
-#' studies seem to share individuals, because the methods take them as independent. Sharing is
-#' judged by row names or `id`, unless these only number the rows. For one sample seen through
-#' several sets of variables, use [split_study()].
+#' * names that differ only in punctuation, and made-up ones such as `V1`;
+#' * groups of studies with no variable in common;
+#' * one sample entered twice, judged by correlations that agree to rounding;
+#' * shared individuals, judged by row names or `id` unless these only number the rows. For one
+#'   sample seen through several sets of variables, use [split_study()];
+#' * a variable whose correlations in one study are opposite in sign to those in all others.
+#'
+#' @section Correcting for attenuation:
+#' With `reliability`, each correlation is divided by the square root of the product of its two
+#' reliabilities, and its sampling variance rises to match. A variable that is not named is not
+#' corrected, and a study with no value for one gets the mean of the others. `indefinite` applies to
+#' the corrected matrices too.
 #'
 #' @param x A list or a data frame: see the forms below.
 #' @param n A numeric vector with the sample size of each matrix, in the order of `x` or named as
 #'   `x` is. Use `NA` for elements that are observations or studies. In a list, an element may be a
-#'   matrix with the size of each pair.
-#' @param by A string: the column of a data frame that tells the studies apart.
-#' @param columns A named character vector that gives the columns of a long table by role, such as
+#'   matrix with the size of each pair. For a data frame, it may be the name of a column.
+#' @param by A character vector: the columns of a data frame that tell the studies apart.
+#' @param columns A named character vector that gives the columns of a table by role, such as
 #'   `c(study = "paper", r = "estimate")`.
 #' @param indefinite `"error"`, `"drop"` or `"repair"`: what to do with a study whose matrix has a
 #'   negative eigenvalue. [study()] describes the repair.
@@ -74,10 +99,18 @@ is_intact <- function(x) {
 #'   of a column of `x`. Samples in one cluster may be more alike than others, so under random
 #'   effects they share a weight and count once in each edge's variance. A study with `NA` stands
 #'   alone.
+#' @param reverse A character vector of variables to reverse in every study, or a list of such
+#'   vectors named by study. Names are those after `rename`.
+#' @param reliability Reliabilities from 0 to 1, to correct for: a numeric vector named by variable;
+#'   a matrix or data frame with a row for each study and a column for each variable; or, for a
+#'   sheet, the names of its columns, as in `c(sleep = "alpha_sleep")`.
+#' @param duplicates `"error"` or `"average"`: what to do where a study of a sheet or long table has
+#'   several values for a pair, such as two measures that `rename` gives one name.
 #' @inheritParams study
 #' @return A `ggm_studies`: a named list of studies, which `[` subsets.
 #' @examples
-#' as_studies(cooke16, indefinite = "drop")
+#' sheet <- read.csv(system.file("extdata", "cooke16.csv", package = "ggmcombine"))
+#' as_studies(sheet, cluster = "Paper", indefinite = "drop")
 #' as_studies(iris, by = "Species")
 #'
 #' first <- swiss[1:25, 1:4]
@@ -113,11 +146,15 @@ as_studies <- function(x, n = NULL, by = NULL, columns = NULL,
 read_studies <- function(x, options) {
   sources <- study_sources(x, options)
   studies <- read_sources(sources, options)
-  if (!is.null(options$renaming)) studies <- rename_studies(studies, options$renaming, sources$renamed)
+  if (!is.null(options$renaming)) {
+    studies <- rename_studies(studies, options$renaming, sources$renamed)
+  }
   forms <- unicode_renaming(studies_variables(studies))
   if (!is.null(forms)) studies <- rename_studies(studies, forms, NULL)
   if (!is.null(options$reverse)) studies <- reverse_studies(studies, options$reverse)
-  if (length(studies) > 1L) check_between_studies(studies, listed = !is.null(sources$used))
+  findings <- if (length(studies) > 1L) check_between_studies(studies, !is.null(sources$used))
+  inform_notes(findings)
+  if (length(findings) > 0L) attr(studies, "findings") <- unname(findings)
   if (is.null(options$reliability)) {
     return(studies)
   }
@@ -143,7 +180,8 @@ read_sources <- function(sources, options) {
   inform_notes(c(sources$notes, left_out_notes(left_out), studies_notes(studies[fresh])))
   new_studies(
     studies[!failed], left_out,
-    variables = sources$variables, read_as = sources$read_as, notes = sources$notes
+    variables = sources$variables, read_as = sources$read_as,
+    notes = if (length(sources$notes) > 0L) sources$notes
   )
 }
 
@@ -158,7 +196,10 @@ try_source <- function(input, n, options) {
   if (inherits(input, "ggm_study")) {
     return(revise_study(input, options$transform, options$adjust))
   }
-  tryCatch(read_source(input, n, options), ggmcombine_error_empty = function(condition) "it is empty")
+  tryCatch(
+    read_source(input, n, options),
+    ggmcombine_error_empty = function(condition) "it is empty"
+  )
 }
 
 read_source <- function(input, n, options) {
@@ -178,10 +219,9 @@ revise_study <- function(x, transform, adjust) {
   revised <- if (is.null(x$data)) {
     adjust_matrix(x, adjust)
   } else {
-    data <- `colnames<-`(x$data, x$variables)
-    if (is.null(adjust)) summarise_rows(data, x$variables, transform) else read_rows(data, transform, adjust)
+    read_rows(`colnames<-`(x$data, x$variables), transform, adjust)
   }
-  revised[c("cluster", "characteristics")] <- list(x$cluster, x$characteristics)
+  revised[c("named", "cluster", "characteristics")] <- list(x$named, x$cluster, x$characteristics)
   if (is.null(x$data)) revised else with_spent_rows(revised, x$spent)
 }
 

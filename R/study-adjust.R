@@ -70,7 +70,7 @@ regress_out <- function(data, regressors, variables) {
   }
   before <- apply(data, 2L, stats::sd, na.rm = TRUE)
   gapped <- colSums(is.na(data)) > 0
-  for (columns in c(list(which(!gapped)), as.list(which(gapped)))[c(!all(gapped), gapped[gapped])]) {
+  for (columns in split(seq_along(gapped), seq_along(gapped) * gapped)) {
     rows <- !is.na(data[, columns[1L]])
     own <- data[rows, columns, drop = FALSE]
     residuals <- qr.resid(qr(cbind(1, regressors[rows, , drop = FALSE])), own)
@@ -106,14 +106,15 @@ partial_out <- function(x, columns) {
   given <- seq_along(x$variables)[columns]
   if (any(x$unobserved %in% given & !(x$unobserved[, 2:1] %in% given))) {
     abort_ggm("argument", c(
-      "{.arg adjust} needs the correlation of each covariate with every variable, and some are missing.",
+      "{.arg adjust} needs each covariate's correlation with every variable, and some are missing.",
       i = "Adjust for fewer covariates, or keep them as variables of the graph."
     ))
   }
   part <- study_columns(x, x$variables[-given])
   across <- x$correlation[given, -given, drop = FALSE]
   slopes <- qr.coef(qr(x$correlation[given, given, drop = FALSE]), across)
-  rest <- x$correlation[-given, -given, drop = FALSE] - crossprod(across, replace(slopes, is.na(slopes), 0))
+  explained <- crossprod(across, replace(slopes, is.na(slopes), 0))
+  rest <- x$correlation[-given, -given, drop = FALSE] - explained
   if (any(diag(rest) < singular_variance)) {
     abort_explained(part$variables[diag(rest) < singular_variance])
   }

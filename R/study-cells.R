@@ -1,8 +1,8 @@
 # Numbers as they are printed in papers and typed into sheets.
 
 unreported_marks <- c(
-  "", "-", "--", "---", ".", "?", "na", "n/a", "n.a.", "#n/a", "nan", "nr", "n/r", "n.r.", "ns", "n.s.",
-  "not reported", "missing"
+  "", "-", "--", "---", ".", "?", "na", "n/a", "n.a.", "#n/a", "nan", "nr", "n/r", "n.r.", "ns",
+  "n.s.", "not reported", "missing"
 )
 
 # A number, then any marks of significance or footnotes, then any interval in brackets.

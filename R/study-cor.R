@@ -10,7 +10,8 @@ read_correlations <- function(cor, n, triangle, indefinite) {
   sd <- table$sd[match(x$variables, colnames(cells))]
   if (length(sd) > 0L && all(is.finite(sd) & sd > 0)) x$sd <- unname(sd)
   x$read_as <- c(
-    table$read_as, if (any(diagonal != 1, na.rm = TRUE)) "the diagonal was not used",
+    table$form %||% describe_triangle(cells, triangle), table$read_as,
+    if (any(abs(diagonal - 1) > 1e-8, na.rm = TRUE)) "the diagonal was not used",
     if (is.null(n)) "n is from the table"
   )
   x
@@ -18,12 +19,14 @@ read_correlations <- function(cor, n, triangle, indefinite) {
 
 # cells:   a square matrix, named on both sides if the input has names.
 # n, sd:   where the input gives them.
-# read_as: phrases that say how it was read.
+# form:    what it is, unless a plain table.
+# read_as: more phrases that say how it was read.
 correlation_table <- function(cor) {
   if (is.list(cor) && !is.data.frame(cor)) {
     return(package_table(cor))
   }
-  if (!is.data.frame(cor) && !(is.matrix(cor) && is.character(cor))) cor <- numeric_matrix(cor, "cor")
+  printed <- is.data.frame(cor) || (is.matrix(cor) && is.character(cor))
+  if (!printed) cor <- numeric_matrix(cor, "cor")
   if (is.matrix(cor) && is.numeric(cor) && nrow(cor) == ncol(cor) && has_one_set_of_names(cor)) {
     return(list(cells = square_matrix(cor)))
   }
@@ -37,7 +40,8 @@ correlation_table <- function(cor) {
 }
 
 has_one_set_of_names <- function(cells) {
-  is.null(rownames(cells)) || is.null(colnames(cells)) || identical(rownames(cells), colnames(cells))
+  names <- dimnames(cells)
+  is.null(names[[1L]]) || is.null(names[[2L]]) || identical(names[[1L]], names[[2L]])
 }
 
 # With the row names as a first column, where they may repeat or be blank.
@@ -53,7 +57,7 @@ package_table <- function(result) {
   if (is.na(field)) abort_argument(result, "cor", "a table of correlations")
   table <- correlation_table(result[[field]])
   table$n <- result[["n"]] %||% result[["n.obs"]]
-  table$read_as <- sprintf("the element `%s` of a list", field)
+  table$form <- sprintf("the element `%s` of a list", field)
   table
 }
 
@@ -61,7 +65,7 @@ listed_pairs_table <- function(table) {
   pairs <- long_pairs(table, long_roles(table, NULL), needs_n = FALSE)
   sources <- pair_sources(pairs, list(seq_len(nrow(table))), NULL, "one_study")
   cells <- sources$inputs[[1L]]
-  list(cells = cells, n = sources$n[[1L]], read_as = "a row for each pair")
+  list(cells = cells, n = sources$n[[1L]], form = "a row for each pair")
 }
 
 check_within_one <- function(cells) {
@@ -75,4 +79,11 @@ check_within_one <- function(cells) {
            the table leaves out."
     ), variables = pair, correlation = value)
   }
+}
+
+describe_triangle <- function(cells, triangle) {
+  known <- !is.na(cells)
+  filled <- c(lower = any(known & lower.tri(cells)), upper = any(known & upper.tri(cells)))
+  if (sum(filled) == 1L) triangle <- names(which(filled))
+  if (triangle == "both") "a whole table" else paste("the", triangle, "triangle of a table")
 }

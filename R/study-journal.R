@@ -4,25 +4,23 @@ summary_keys <- list(
   n = "n", sd = c("sd", "sds", "stddev", "stdev", "std", "stddeviation", "standarddeviation"),
   other = c(
     "m", "mean", "means", "median", "mdn", "min", "max", "range", "skew", "skewness", "kurtosis",
-    "alpha", "\u03b1", "cronbachsalpha", "cronbachs\u03b1", "omega", "\u03c9", "reliability", "cr", "ave",
-    "items", "se", "variance"
+    "alpha", "\u03b1", "cronbachsalpha", "cronbachs\u03b1", "omega", "\u03c9", "reliability", "cr",
+    "ave", "items", "se", "variance"
   )
 )
 
 # As correlation_table() describes it.
 journal_table <- function(table, read = reported_numbers) {
   grid <- labelled_grid(table, read)
-  grid <- grid_rows(grid, !is_remark(grid))
+  grid <- grid_part(grid, !is_remark(grid))
   numbered <- number_rows(grid$labels)
   rows <- is_summary_row(grid, numbered)
   columns <- is_summary_column(grid, numbered, rows)
-  body <- grid_rows(grid, !rows)
-  body[c("values", "text")] <- lapply(body[c("values", "text")], function(x) x[, !columns, drop = FALSE])
-  body$headers <- grid$headers[!columns]
+  body <- grid_part(grid, !rows, !columns)
   sides <- match_sides(body, numbered$names[!rows], numbered$numbers[!rows])
   size <- length(sides$variables)
   cells <- matrix(NA_real_, size, size, dimnames = rep(list(sides$variables), 2L))
-  cells[sides$rows, sides$columns] <- checked_cells(grid_rows(body, sides$kept), sides)
+  cells[sides$rows, sides$columns] <- checked_cells(grid_part(body, sides$kept), sides)
   summary <- function(role, read) {
     row <- which(rows & loose_key(grid$labels) %in% summary_keys[[role]])[1L]
     column <- which(columns & loose_key(grid$headers) %in% summary_keys[[role]])[1L]
@@ -36,7 +34,7 @@ journal_table <- function(table, read = reported_numbers) {
   list(
     cells = cells, sd = summary("sd", reported_numbers),
     n = sizes_of_variables(summary("n", reported_counts)),
-    read_as = c(describe_triangle(cells), sides$read_as, if (length(others) > 0L) {
+    read_as = c(sides$read_as, if (length(others) > 0L) {
       paste("not variables:", list_some(clip_names(others)))
     })
   )
@@ -63,9 +61,10 @@ labelled_grid <- function(table, read) {
   )
 }
 
-grid_rows <- function(grid, rows) {
+grid_part <- function(grid, rows, columns = TRUE) {
   grid$labels <- grid$labels[rows]
-  grid[c("values", "text")] <- lapply(grid[c("values", "text")], function(x) x[rows, , drop = FALSE])
+  grid$headers <- grid$headers[columns]
+  for (part in c("values", "text")) grid[[part]] <- grid[[part]][rows, columns, drop = FALSE]
   grid
 }
 
@@ -75,7 +74,8 @@ is_remark <- function(grid) {
   rowSums(!is.na(grid$values)) == 0L & (is.na(grid$labels) | note)
 }
 
-# The `names` of the rows without their `numbers`, where those run in order. An unnumbered row has NA.
+# The `names` of the rows without their `numbers`, where those run in order. An unnumbered row has
+# NA.
 number_rows <- function(labels) {
   pattern <- "^\\(?([0-9]{1,4})(?:[.):]\\s*|\\s+)(\\S.*)$"
   marked <- grepl(pattern, labels, perl = TRUE)
@@ -132,9 +132,4 @@ sizes_of_variables <- function(sizes) {
   } else if (length(known) > 0L) {
     known[[1L]]
   }
-}
-
-describe_triangle <- function(cells) {
-  filled <- c(lower = any(!is.na(cells[lower.tri(cells)])), upper = any(!is.na(cells[upper.tri(cells)])))
-  if (sum(filled) == 1L) paste("the", names(which(filled)), "triangle of a table") else "a whole table"
 }

@@ -27,7 +27,7 @@ read_matrix <- function(cov, n, indefinite, triangle = "both", arg = "cov") {
 warn_reliabilities <- function(cov) {
   diagonal <- diag(cov)[!is.na(diag(cov))]
   typical <- diagonal >= 0.5 & diagonal <= 1 & abs(diagonal - round(diagonal, 3L)) < 1e-12
-  if (all(typical) && length(unique(diagonal)) > 1L) {
+  if (all(typical) && length(unique(round(diagonal, 3L))) > 1L) {
     warn_ggm("reliabilities", c(
       "The diagonal was read as variances, but it looks like reliabilities: {few(diagonal)}.",
       i = "If the other cells are correlations, use {.code study(cor = , n = )}."
@@ -127,7 +127,7 @@ abort_matrix <- function(fault, cov, cell, variables, arg) {
     asymmetric = abort_ggm("asymmetric", c(
       "{.arg {arg}} is not symmetric: it has {values[1]} and {values[2]} for {.val {variables}}.",
       i = 'If the triangles hold different samples or statistics, read each by
-           {.code triangle = "lower"} or {.code "upper"} in {.fn study}. Otherwise correct one cell.'
+           {.code triangle = "lower"} or {.code "upper"} in {.fn study}. Or correct one cell.'
     ), variables = variables),
     beyond_one = abort_ggm("beyond_one", c(
       "The correlation of {.val {variables}} is {signif(correlation, 4)}, beyond -1 to 1.",

@@ -39,7 +39,7 @@ summarise_ordinal_rows <- function(data, variables, ordinal, transform, covariat
     ncol(data), ordinal_variable_limit, "A study with ordered or logical columns",
     "Convert them to numbers by data.matrix()."
   )
-  if (transform == "normal_scores") data[, !ordinal] <- normal_scores(data[, !ordinal, drop = FALSE])
+  if (transform != "none") data[, !ordinal] <- normal_scores(data[, !ordinal, drop = FALSE])
   extremes <- cpp_column_extremes(data)
   constant <- extremes[1L, ] == extremes[2L, ]
   if (any(constant)) abort_constant(variables[constant])

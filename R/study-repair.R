@@ -48,8 +48,8 @@ check_possible_size <- function(x, cov) {
   if (cpp_leading_rank(lowered, singular_variance, native_runtime()) == size) {
     abort_ggm("impossible_n", c(
       "{.arg n} is {x$rows}, but a full-rank matrix of {size} variables takes more individuals.",
-      i = "Give the number of individuals, not of variables or studies. For a matrix from fewer, give
-           it before any shrinkage, or give the observations."
+      i = "Give the number of individuals, not of variables or studies. For a matrix from fewer,
+           give it before any shrinkage, or give the observations."
     ))
   }
 }

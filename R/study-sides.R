@@ -49,15 +49,16 @@ header_numbers <- function(headers) {
   as.integer(ifelse(grepl(pattern, headers), sub(pattern, "\\1", headers), NA))
 }
 
-# An empty row would shift the numbers of those below. A triangle with no diagonal starts or ends with
-# one, but then its next cell is a correlation.
+# An empty row would shift the numbers of those below. A triangle with no diagonal starts or ends
+# with one, but then its next cell is a correlation.
 is_heading <- function(body, columns) {
   empty <- rowSums(!matrix(is_blank(body$text), nrow(body$text))) == 0L
   if (length(empty) == length(columns)) {
     return(logical(length(empty)))
   }
   filled <- which(!empty)
-  beside <- body$values[cbind(filled, seq_along(filled))[seq_along(filled) <= length(columns), , drop = FALSE]]
+  ranks <- seq_len(min(length(filled), length(columns)))
+  beside <- body$values[cbind(filled[ranks], ranks)]
   if (length(filled) <= length(columns) && any(abs(beside) < 1, na.rm = TRUE)) {
     empty[if (columns[1L] == 1L) max(filled[1L] - 1L, 0L) else length(empty)] <- FALSE
   }

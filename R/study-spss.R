@@ -7,7 +7,7 @@ spss_table <- function(table) {
     return(spss_rows(table, types, c(r = "corr", n = "n", sd = "stddev"), "SPSS matrix data"))
   }
   words <- c("pearson correlation", "correlation coefficient")
-  found <- Position(function(column) !is.numeric(column) && any(plain_text(column) %in% words), table)
+  found <- Position(function(x) !is.numeric(x) && any(plain_text(x) %in% words), table)
   if (isTRUE(found > 1L)) {
     kind <- intersect(words, plain_text(table[[found]]))[1L]
     table[[found - 1L]] <- fill_down(tidy_labels(table[[found - 1L]]))
@@ -31,7 +31,7 @@ spss_rows <- function(table, positions, kinds, name) {
       i = "Keep the rows of one group, and give covariances as {.arg cov}."
     ))
   }
-  result <- list(cells = square("r", reported_numbers), read_as = name)
+  result <- list(cells = square("r", reported_numbers), form = name)
   order <- match_names(colnames(result$cells), names(cells))
   single_row <- function(role, read) {
     if (length(rows_of(role)) == 1L) vapply(cells, function(x) read(x[rows_of(role)]), 0)[order]

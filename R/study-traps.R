@@ -26,7 +26,8 @@ time_pattern <- "year|time|day|week|month|date|trial|wave"
 # Whole numbers with no repeat, that either count the rows or are named as an identifier.
 warn_identifiers <- function(data, variables, extremes, numeric) {
   counts <- nrow(data) >= 2L * fewest_audited_rows & abs(data[2L, ] - data[1L, ]) == 1
-  wide <- extremes[2L, ] - extremes[1L, ] >= nrow(data) / 2 & extremes[2L, ] == round(extremes[2L, ])
+  highest <- extremes[2L, ]
+  wide <- highest - extremes[1L, ] >= nrow(data) / 2 & highest == round(highest)
   for (j in which(wide & numeric)) {
     name <- encode_text(variables[j])
     named <- grepl(identifier_pattern, name, perl = TRUE) || (j == 1L && name == "X")
@@ -43,12 +44,14 @@ warn_identifiers <- function(data, variables, extremes, numeric) {
 }
 
 missing_codes <- c(
-  -1, -7, -8, -9, 9, outer(c(1, -1), c(66, 77, 88, 97:99, 666, 777, 888, 997:999, 8888, 9997:9999, 99999))
+  -1, -7, -8, -9, 9,
+  outer(c(1, -1), c(66, 77, 88, 97:99, 666, 777, 888, 997:999, 8888, 9997:9999, 99999))
 )
 
 # Whether there is one.
 warn_missing_codes <- function(data, variables, extremes, numeric) {
-  suspects <- which(numeric & (extremes[1L, ] %in% missing_codes | extremes[2L, ] %in% missing_codes))
+  at_end <- extremes[1L, ] %in% missing_codes | extremes[2L, ] %in% missing_codes
+  suspects <- which(numeric & at_end)
   codes <- lapply(suspects, function(j) detached_codes(data[!is.na(data[, j]), j]))
   variables <- variables[suspects[lengths(codes) > 0L]]
   codes <- sort(unique(unlist(codes)))
@@ -62,8 +65,8 @@ warn_missing_codes <- function(data, variables, extremes, numeric) {
   length(codes) > 0L
 }
 
-# The codes that a gap parts from the other values. A scale of ratings ends at a value that many have,
-# and there one unused value is gap enough.
+# The codes that a gap parts from the other values. A scale of ratings ends at a value that many
+# have, and there one unused value is gap enough.
 detached_codes <- function(values) {
   coded <- values %in% missing_codes
   rest <- values[!coded]
@@ -78,9 +81,10 @@ detached_codes <- function(values) {
   codes[gaps >= 2 & (rated | gaps >= diff(ends)) | (codes < -1 & ends[1L] >= 0)]
 }
 
-# A row is wild when its distance is this many times the next row's, or one of its values lies beyond
-# all others by this many times their range.
-wild_ratio <- 3
+# A row is wild when its distance is this many times the next row's, or when one of its values lies
+# beyond all others by this many times their range. Among many variables, some value will be far.
+wild_distance <- 3
+wild_gap <- function(variables) max(5, 2 * log(variables))
 
 warn_wild_row <- function(x, data, extremes, numeric) {
   if (nrow(data) < 2L * fewest_audited_rows) {
@@ -89,7 +93,7 @@ warn_wild_row <- function(x, data, extremes, numeric) {
   spans <- extremes[4L, ] - extremes[3L, ]
   below <- extremes[3L, ] - extremes[1L, ]
   above <- extremes[2L, ] - extremes[4L, ]
-  far <- which(numeric & spans > 0 & pmax(below, above) > wild_ratio * spans)
+  far <- which(numeric & spans > 0 & pmax(below, above) > wild_gap(ncol(data)) * spans)
   if (length(far) > 0L) {
     rows <- vapply(far, function(j) match(extremes[1L + (above[j] > below[j]), j], data[, j]), 0L)
     row <- rows[1L]
@@ -97,7 +101,7 @@ warn_wild_row <- function(x, data, extremes, numeric) {
   } else if (!is.null(x$data)) {
     distances <- cpp_row_distances(x$data, x$mean, x$sd)
     row <- which.max(distances)
-    if (distances[row] <= wild_ratio * max(distances[-row])) {
+    if (distances[row] <= wild_distance * max(distances[-row])) {
       return(invisible())
     }
     far <- which(abs(x$data[row, ] - x$mean) >= distances[row] * x$sd / 2)

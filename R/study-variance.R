@@ -41,7 +41,8 @@ rows_dependence <- function(x, cells) {
   1 + (found - 1) * min(cells, choose(ncol(rows), 2)) / nrow(pairs)
 }
 
-# All pairs, or about the `most`: each variable with a few others, whatever the order of the columns.
+# All pairs, or about the `most`: each variable with a few others, whatever the order of the
+# columns.
 spread_pairs <- function(variables, most) {
   size <- length(variables)
   if (choose(size, 2) <= most) {
@@ -75,8 +76,8 @@ latent_ratios <- function(x, columns = seq_along(x$variables), precision = diag(
   cpp_latent_ratios(variance_rows(x, columns), x$ordinal[columns], precision, native_runtime())
 }
 
-# For the partial correlations among `columns`, where those have the matrix `correlation`. `pairs` are
-# by position in `columns`.
+# For the partial correlations among `columns`, where those have the matrix `correlation`. `pairs`
+# are by position in `columns`.
 indirect_partial_ratios <- function(x, columns, correlation, pairs) {
   precision <- cpp_inverse(correlation, native_runtime())
   ratios <- 1

@@ -38,14 +38,35 @@ new_study <- function(variables, n, correlation, sd, mean = NULL, data = NULL, r
 
 #' One study
 #'
-#' Checks observations, or a covariance or correlation matrix with its sample size, and holds them
+#' Checks observations, or a covariance or correlation table with its sample size, and holds them
 #' in the form that every method reads. A method that is given a data frame or matrix calls
 #' `study()` on it, so call it yourself to give a matrix, to set an option, or to check once for
-#' several methods.
+#' several methods. Print the result to see how it was read.
 #'
 #' @section Observations:
-#' Every column must be numeric and must vary. Empty rows are dropped. Columns with fewer than 3
-#' values are left out with a message, as is the column of row numbers that [write.csv()] adds.
+#' Every column must be numeric, ordered or logical, and must vary. Empty rows are dropped. Columns
+#' with fewer than 3 values are left out with a message, as is the column of row numbers that
+#' [write.csv()] adds. Values that a file from haven declares as missing are `NA`.
+#'
+#' A warning names what looks like a code for a missing value, an identifier, one row far from all
+#' others or, among up to 300 variables, a total or mean of other columns.
+#'
+#' @section Ordered and logical columns:
+#' Each is taken to be a normal variable cut into categories. Its correlations are polychoric or
+#' polyserial, by the two-step estimate of Olsson (1979), from the rows that have both variables. An
+#' empty cell in a two-by-two table gets half a row, as in lavaan. If the matrix is indefinite it is
+#' repaired, with a message.
+#'
+#' These correlations are less precise than Pearson's. Standard errors and combinations use their
+#' own variances, and a selector for one study uses a sample size that is lower by their mean ratio.
+#' Such a study has at most 1,000 variables, each with at most 255 levels, and can't be tuned by
+#' resampling its rows.
+#'
+#' @section Covariates:
+#' `adjust` regresses covariates out of every variable. Each degree of freedom that they take lowers
+#' `n` by one. Rows that lack a covariate are left out. Normal scores are taken first, and ordinal
+#' columns are adjusted on their latent scale. A matrix can be adjusted for some of its own
+#' variables.
 #'
 #' @section Missing values:
 #' `NA` and `NaN` are taken as missing at random, and every other value is used. A message says
@@ -82,27 +103,59 @@ new_study <- function(variables, n, correlation, sd, mean = NULL, data = NULL, r
 #' filled by the completion of largest determinant, which leaves the reported cells as they are.
 #'
 #' A matrix with a negative eigenvalue is not the covariance of any data. `indefinite = "repair"`
-#' raises the eigenvalues of its correlation matrix to 0.01 where lower, and restores the unit
-#' diagonal. A singular matrix from `n` no greater than the number of variables needs no repair,
-#' even when it was saved with rounding.
+#' shrinks all correlations towards zero by one share. It is the share that moves them by their
+#' standard errors, in the mean square, up to a half; or, if more, the share that turns the negative
+#' eigenvalue into its opposite. A singular matrix from `n` no greater than the number of variables
+#' needs no repair, even when it was saved with rounding. A full-rank one with such an `n` is an
+#' error.
+#'
+#' @section Tables of correlations:
+#' `cor` takes what `cov` takes, never reads the diagonal, and also takes:
+#'
+#' * A journal's table, from [read.csv()] or `readxl::read_excel()`. It may have either triangle,
+#'   with or without a diagonal; stars, typeset minus signs and intervals in brackets; numbered or
+#'   shortened headers; and notes. Rows or columns of means, reliabilities and the like are left
+#'   out. Those of `SD` give the units, and those of `N` the sample size.
+#' * SPSS's matrix data, with `ROWTYPE_`, and the table that its Correlations procedure prints. Both
+#'   hold `n`.
+#' * A table with a row for each pair, as [as_studies()] describes it.
+#' * A list with the matrix in `r`, `rho`, `cor` or `correlations` and the size in `n` or `n.obs`,
+#'   such as the result of `psych::corr.test()` or `Hmisc::rcorr()`.
 #'
 #' @param data A data frame or matrix of observations, with a row for each individual.
 #' @param cov A covariance or correlation matrix, as a matrix or a data frame.
-#' @param n A number of at least 3: the sample size behind `cov`. Or a matrix like `cov`, with the
-#'   size of each pair, which is used as the sizes of rows with missing values are.
+#' @param cor A table of correlations, as a matrix, a data frame or a list: see below.
+#' @param n A number of at least 3: the sample size behind `cov` or `cor`. Or a matrix with the size
+#'   of each pair, which is used as the sizes of rows with missing values are.
+#' @param triangle `"both"`, or `"lower"` or `"upper"` to read one triangle of a table whose other
+#'   holds something else.
+#' @param adjust A one-sided formula such as `~ age + batch`, or a character vector of column names:
+#'   covariates to regress out. They are no part of the graph.
 #' @param transform `"none"`, or `"normal_scores"` for skewed observations. That replaces each
 #'   value by `qnorm(rank / (m + 1))`, where `m` counts the values in its column and ties share
 #'   their mean rank. No increasing transformation of a column then changes a result, and
 #'   covariances are those of the scores.
-#' @param indefinite `"error"` or `"repair"`: what to do when `cov` has a negative eigenvalue.
+#' @param indefinite `"error"` or `"repair"`: what to do when a matrix has a negative eigenvalue.
 #' @param ... Must be empty.
 #' @return A `ggm_study`: a list that includes `variables` (the names), `rows` (the number of
 #'   individuals) and `n` (the sample size that tests and criteria use).
+#' @references Olsson, U. (1979). Maximum likelihood estimation of the polychoric correlation
+#'   coefficient. *Psychometrika*, 44(4), 443-460.
 #' @seealso [as_studies()] for several studies, and [split_study()].
 #' @examples
 #' study(swiss)
 #' study(cov = cor(swiss), n = 47)
 #' study(rock, transform = "normal_scores")
+#' study(iris, adjust = ~Species)
+#' study(data.frame(mpg = mtcars$mpg, gears = ordered(mtcars$gear), manual = mtcars$am == 1))
+#'
+#' printed <- read.csv(text = c(
+#'   "Variable, M,  SD,  1,     2,      3",
+#'   "1. Sleep, 6.9, 1.1, (.88),       ,",
+#'   "2. Mood,  3.4, 0.8, .41**, (.79), ",
+#'   "3. Load,  4.1, 0.7, -.20*, -.33**, (.91)"
+#' ))
+#' study(cor = printed, n = 120)
 #' @export
 study <- function(data = NULL, cov = NULL, n = NULL, transform = c("none", "normal_scores"),
                   indefinite = c("error", "repair"), cor = NULL,

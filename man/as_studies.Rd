@@ -26,11 +26,11 @@ as_studies(
 
 \item{n}{A numeric vector with the sample size of each matrix, in the order of \code{x} or named as
 \code{x} is. Use \code{NA} for elements that are observations or studies. In a list, an element may be a
-matrix with the size of each pair.}
+matrix with the size of each pair. For a data frame, it may be the name of a column.}
 
-\item{by}{A string: the column of a data frame that tells the studies apart.}
+\item{by}{A character vector: the columns of a data frame that tell the studies apart.}
 
-\item{columns}{A named character vector that gives the columns of a long table by role, such as
+\item{columns}{A named character vector that gives the columns of a table by role, such as
 \code{c(study = "paper", r = "estimate")}.}
 
 \item{indefinite}{\code{"error"}, \code{"drop"} or \code{"repair"}: what to do with a study whose matrix has a
@@ -51,6 +51,19 @@ of a column of \code{x}. Samples in one cluster may be more alike than others, s
 effects they share a weight and count once in each edge's variance. A study with \code{NA} stands
 alone.}
 
+\item{reverse}{A character vector of variables to reverse in every study, or a list of such
+vectors named by study. Names are those after \code{rename}.}
+
+\item{reliability}{Reliabilities from 0 to 1, to correct for: a numeric vector named by variable;
+a matrix or data frame with a row for each study and a column for each variable; or, for a
+sheet, the names of its columns, as in \code{c(sleep = "alpha_sleep")}.}
+
+\item{duplicates}{\code{"error"} or \code{"average"}: what to do where a study of a sheet or long table has
+several values for a pair, such as two measures that \code{rename} gives one name.}
+
+\item{adjust}{A one-sided formula such as \code{~ age + batch}, or a character vector of column names:
+covariates to regress out. They are no part of the graph.}
+
 \item{...}{Must be empty.}
 }
 \value{
@@ -58,44 +71,75 @@ A \code{ggm_studies}: a named list of studies, which \code{[} subsets.
 }
 \description{
 Gathers studies from the forms in which they are usually held, checks each as \code{\link[=study]{study()}} does,
-and matches their variables by name. Print the result for an audit: who measured what, the
-sample size behind each pair, and what was left out and why.
+and matches their variables by name. Print the result for an audit: how it was read, who measured
+what, the sample size behind each pair, and what was left out and why.
 }
 \section{Forms of \code{x}}{
 
 \itemize{
+\item A coding sheet, with a row for each study and a column for each pair.
+\item A long table, with a row for each correlation, or the result of \code{metafor::escalc()} or
+\code{metafor::rcalc()}.
+\item One data frame of observations, with the study in the column that \code{by} names.
 \item A list of data frames or matrices of observations, or of studies from \code{\link[=study]{study()}}.
 \item A list of covariance or correlation matrices, with \code{n}. They may be padded with \code{NA} for
 unmeasured variables, as in metaSEM and psychonetrics. A list with the elements \code{data} and
 \code{n}, such as \link{cooke16} and metaSEM's data sets, can be given whole.
-\item One data frame of observations, with the study in the column that \code{by} names.
-\item A long table with a row for each correlation, as in metafor and metadat. Its columns are
-found by their usual names, in any case, or are named in \code{columns}:
-}\tabular{ll}{
+}
+
+Read a file with \code{\link[=read.csv]{read.csv()}}, readxl or haven first. Any other column that has one value in each
+study describes it, and is kept in \code{summary(x)$characteristics}.
+}
+
+\section{Sheets and long tables}{
+
+A sheet's column names a pair as \code{a_b}, \code{a-b}, \code{a.b}, \code{r_a_b}, \code{r(a, b)}, \code{a~~b} or \verb{a with b}. A
+variable's own name may hold the separator. \code{z_a_b} is Fisher's z, and \code{n_a_b} a pair's own size.
+In any cell, a blank, \code{NR}, \code{ns} or a dash means not reported, and stars are ignored.
+
+Other columns are found by their usual names, in any case, or are named in \code{columns}:\tabular{ll}{
    Role \tab Usual names \cr
-   \code{study} \tab \code{study}, \code{study_id}, \code{studyid}, \code{id} \cr
+   \code{study} \tab \code{article}, \code{paper}, \code{citation}, \code{author}; \code{study}; \code{study_id}, \code{sample}; \code{id} \cr
+   \code{n} \tab \code{n}, \code{ni}, \code{sample_size} \cr
    \code{var1}, \code{var2} \tab \code{var1}, \code{var2}; \code{variable1}, \code{variable2}; \code{from}, \code{to} \cr
-   \code{r} \tab \code{r}, \code{ri}, \code{cor}, \code{correlation} \cr
-   \code{n} \tab \code{n}, \code{ni} \cr
+   \code{pair}, for both \tab \code{pair}, \code{var1.var2} \cr
+   \code{r} \tab \code{r}, \code{ri}, \code{cor}, \code{correlation}; metafor's \code{yi} \cr
+   \code{z}, for Fisher's z \tab \code{z}, \code{zi}, \code{fisher_z}; metafor's \code{yi} \cr
 }
 
 
-Where \code{n} varies within a study of a long table, each pair keeps its own: see \code{\link[=study]{study()}}.
+A study is one combination of the article, the study and the sample, so these may be numbered
+within each other. An \code{id} that only numbers the rows is not the study, and a table with no such
+column is one study. Labels that differ only in case are the same. In a sheet, rows with one
+label and different sizes are different samples. Where \code{n} varies within a study of a long table,
+each pair keeps its own.
 }
 
 \section{Checks between studies}{
 
 Variables must be named. Names that differ between studies only in case or spacing are an error,
-which \code{rename} resolves. An empty study is left out with a message.
+which \code{rename} resolves. An empty study is left out with a message. A warning is given for:
+\itemize{
+\item names that differ only in punctuation, and made-up ones such as \code{V1};
+\item groups of studies with no variable in common;
+\item one sample entered twice, judged by correlations that agree to rounding;
+\item shared individuals, judged by row names or \code{id} unless these only number the rows. For one
+sample seen through several sets of variables, use \code{\link[=split_study]{split_study()}};
+\item a variable whose correlations in one study are opposite in sign to those in all others.
+}
+}
 
-A warning is given when the studies fall into groups with no variable in common, and when
-studies seem to share individuals, because the methods take them as independent. Sharing is
-judged by row names or \code{id}, unless these only number the rows. For one sample seen through
-several sets of variables, use \code{\link[=split_study]{split_study()}}.
+\section{Correcting for attenuation}{
+
+With \code{reliability}, each correlation is divided by the square root of the product of its two
+reliabilities, and its sampling variance rises to match. A variable that is not named is not
+corrected, and a study with no value for one gets the mean of the others. \code{indefinite} applies to
+the corrected matrices too.
 }
 
 \examples{
-as_studies(cooke16, indefinite = "drop")
+sheet <- read.csv(system.file("extdata", "cooke16.csv", package = "ggmcombine"))
+as_studies(sheet, cluster = "Paper", indefinite = "drop")
 as_studies(iris, by = "Species")
 
 first <- swiss[1:25, 1:4]

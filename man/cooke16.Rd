@@ -25,7 +25,8 @@ The studies that Cooke and others (2016) gathered on how well the theory of plan
 predicts alcohol consumption. The variables are subjective norm (\code{SN}), attitude (\code{ATT}),
 perceived behavioural control (\code{PBC}), intention (\code{BI}) and behaviour (\code{BEH}). Fourteen studies
 lack some of them. The third matrix has a negative eigenvalue, so \code{\link[=as_studies]{as_studies()}} needs
-\code{indefinite}.
+\code{indefinite}. The file \code{system.file("extdata", "cooke16.csv", package = "ggmcombine")} holds the
+same as a coding sheet, with each study's paper and year taken from its label.
 }
 \examples{
 cooke16$data[[1]]

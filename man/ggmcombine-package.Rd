@@ -13,8 +13,8 @@ measured partly overlapping variables. Start with \code{\link[=combine_studies]{
 \section{Functions by task}{
 \tabular{ll}{
    To \tab Use \cr
-   Read one study \tab \code{\link[=study]{study()}} \cr
-   Read several studies \tab \code{\link[=as_studies]{as_studies()}}, \code{\link[=split_study]{split_study()}} \cr
+   Read rows, or a published table \tab \code{\link[=study]{study()}} \cr
+   Read a coding sheet, or several studies \tab \code{\link[=as_studies]{as_studies()}}, \code{\link[=split_study]{split_study()}} \cr
    Combine studies \tab \code{\link[=combine_studies]{combine_studies()}} \cr
    Join graphs alone \tab \code{\link[=combine_graphs]{combine_graphs()}}, \code{\link[=check_combination]{check_combination()}} \cr
    Fit a given graph \tab \code{\link[=fit_graph]{fit_graph()}} \cr

@@ -33,12 +33,13 @@ an unobserved pair, and \code{NA} on the diagonal.}
 \item{characteristics}{A data frame with a row for each study, of the columns that describe
 the studies in a sheet or table.}
 \item{notes}{A character vector: what was left out or changed.}
+\item{findings}{A character vector: what the comparison of the studies found doubtful.}
 }
 }
 \description{
 Printing shows, on one screen, who measured what, the number of individuals behind each pair of
-variables, and what was left out or changed and why. \code{summary()} returns all of that in full,
-for up to 5,000 variables.
+variables, how the input was read, and what was left out or changed and why. \code{summary()} returns
+all of that in full, for up to 5,000 variables.
 }
 \examples{
 studies <- as_studies(cooke16, indefinite = "drop")

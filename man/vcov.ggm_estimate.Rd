@@ -41,10 +41,11 @@ ratio for its kind of data:
 \itemize{
 \item For rows that are skewed or heavy-tailed, the ratio is the mean square of the rows' own
 influences on the edge, over its value in normal data, and no less than the study's mean ratio.
-It comes into effect as the rows of all studies depart from normality by 3 to 6 standard errors.
+It comes into effect as the rows of all studies depart from normality by 3 to 6 standard
+errors.
 \item For polychoric and polyserial correlations, it comes from the rows' influences on those.
-\item For correlations corrected for attenuation, it comes from normal theory for the uncorrected ones.
-The reliabilities are taken as known.
+\item For correlations corrected for attenuation, it comes from normal theory for the uncorrected
+ones. The reliabilities are taken as known.
 \item For any other matrix it is 1, which assumes normal data.
 }
 

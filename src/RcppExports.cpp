@@ -498,7 +498,7 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_twin_studies
-Rcpp::IntegerVector cpp_twin_studies(const Rcpp::NumericMatrix& cells, const Rcpp::NumericVector& sizes, const Rcpp::List& runtime);
+Rcpp::IntegerMatrix cpp_twin_studies(const Rcpp::NumericMatrix& cells, const Rcpp::NumericVector& sizes, const Rcpp::List& runtime);
 RcppExport SEXP _ggmcombine_cpp_twin_studies(SEXP cellsSEXP, SEXP sizesSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;

@@ -36,9 +36,9 @@ Rcpp::NumericVector cpp_row_distances(const Rcpp::NumericMatrix& data,
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::IntegerVector cpp_twin_studies(const Rcpp::NumericMatrix& cells,
+Rcpp::IntegerMatrix cpp_twin_studies(const Rcpp::NumericMatrix& cells,
                                      const Rcpp::NumericVector& sizes, const Rcpp::List& runtime) {
-  return glue::indices_to_r(
+  return glue::to_r(
       ggm::twin_studies(glue::view(cells), glue::view(sizes), glue::runtime_from(runtime)));
 }
 

@@ -41,3 +41,15 @@ ovarian_cohorts <- function() {
   paths <- list.files(real_data_path("ovarian"), "^GSE", full.names = TRUE)
   stats::setNames(lapply(paths, function(path) read.csv(path, row.names = 1)[-1]), basename(paths))
 }
+
+typed <- function(..., check = FALSE) {
+  utils::read.csv(text = c(...), check.names = check)
+}
+
+lower_cells <- function(x) {
+  x$correlation[lower.tri(x$correlation)]
+}
+
+chain_ratings <- function(n = 200, p = 6) {
+  data.frame(pmin(pmax(round(chain_rows(n, p) * 1.2 + 3), 1), 5))
+}

@@ -14,7 +14,7 @@ test_that("the table tells absent pairs from unobserved ones", {
 })
 
 test_that("the standard error of a saturated partial correlation is the textbook one", {
-  table <- edge_table(fit_graph(swiss, t(combn(names(swiss), 2))))
+  table <- edge_table(fit_graph(study(cov = cov(swiss), n = 47), t(combn(names(swiss), 2))))
   expect_equal(table$std_error, (1 - table$partial_correlation^2) / sqrt(47), tolerance = 1e-6)
 })
 

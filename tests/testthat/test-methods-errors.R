@@ -95,7 +95,7 @@ test_that("collinear columns stop a method that needs the inverse, and warn in a
       expect_match(conditionMessage(first), "x2.*extra", info = name)
     }
     for (name in names(combining_methods)) {
-      studies <- list(padua = rows, oslo = collinear)
+      studies <- list(padua = rows[1:100, ], oslo = collinear[-(1:100), ])
       first <- rlang::catch_cnd(combining_methods[[name]](studies), c("warning", "error"))
       expect_match(conditionMessage(first), "oslo.*x2.*extra", info = name)
     }

@@ -1,5 +1,6 @@
 test_that("one study has the textbook correlations, intervals and tests, whatever the selector", {
-  table <- pair_table(select_stepwise(swiss))
+  x <- study(cov = cor(swiss), n = 47)
+  table <- pair_table(select_stepwise(x))
   pairs <- cbind(table$from, table$to)
   partials <- -cov2cor(solve(cor(swiss)))[pairs]
   expect_equal(table$partial_correlation, partials)
@@ -8,7 +9,7 @@ test_that("one study has the textbook correlations, intervals and tests, whateve
   expect_equal(table$correlation, cor(swiss)[pairs])
   expect_equal(table$correlation_std_error, (1 - table$correlation^2) / sqrt(47 - 3))
   estimates <- setdiff(names(table), "status")
-  expect_equal(pair_table(select_glasso(swiss, 0.3))[estimates], table[estimates])
+  expect_equal(pair_table(select_glasso(x, 0.3))[estimates], table[estimates])
 })
 
 test_that("the table does not depend on the graph, and marks unobserved pairs", {

@@ -9,6 +9,7 @@ long_table <- function(matrices, n) {
 valid_cooke <- lapply(cooke16, `[`, -3)
 
 test_that("every form of the same matrices gives the same studies", {
+  as_studies <- function(...) quietly(ggmcombine::as_studies(...))
   expected <- as_studies(valid_cooke$data, n = unname(valid_cooke$n))
   expect_identical(as_studies(expected), expected)
   expect_equal(expected[[1]]$correlation, unname(cooke16$data[[1]][1:4, 1:4]))
@@ -22,7 +23,7 @@ test_that("every form of the same matrices gives the same studies", {
     as_studies(setNames(long, c("Study ID", "Ni", "Var 1", "VAR2", "ri"))),
     as_studies(renamed, columns = columns), as_studies(renamed, by = "paper", columns = columns[-1])
   )
-  for (form in forms) expect_equal(form, expected)
+  for (form in forms) expect_equal(form, expected, ignore_attr = "read_as")
 })
 
 test_that("a data frame with a study column is its list of parts", {

@@ -60,8 +60,27 @@ test_that("an indefinite matrix is reported with its eigenvalue, or repaired as 
     x <- study(cov = r, n = 178, indefinite = "repair"),
     class = "ggmcombine_message_repaired"
   )
-  raised <- spectrum$vectors %*% (pmax(spectrum$values, 0.01) * t(spectrum$vectors))
-  expect_equal(x$correlation, cov2cor(raised))
+  cells <- lower.tri(r)
+  expect_equal(sum((x$correlation - r)[cells]^2), sum((1 - r[cells]^2)^2) / 178)
+  expect_equal(sd((x$correlation / r)[cells]), 0)
+  expect_gt(smallest_eigenvalue(x$correlation), 0.0477)
+})
+
+test_that("a repair invents no strong edges", {
+  set.seed(1)
+  pairwise <- cor(with_gaps(chain_rows(100, 16, 0.75), 0.4), use = "pairwise")
+  repaired <- quietly(study(cov = pairwise, n = 36, indefinite = "repair"))
+  fit <- select_stepwise(repaired, criterion = "bic")
+  expect_lt(compare_graphs(fit, simulate_graph(16, "chain"))$false_positives, 6)
+  expect_lt(max(abs(coef(fit))), 0.6)
+})
+
+test_that("a full-rank matrix needs more individuals than variables", {
+  set.seed(1)
+  expect_fault(study(cov = chain_covariance(8), n = 8), "impossible_n", "8 variables")
+  expect_identical(study(cov = chain_covariance(8), n = 9)$n, 9)
+  singular <- cor(chain_rows(6, 8))
+  for (digits in 2:4) expect_identical(study(cor = round(singular, digits), n = 6)$n, 6)
 })
 
 test_that("reported cells with no valid completion are indefinite", {

@@ -146,6 +146,7 @@ for (p in c(10, 100)) {
     fitted <- function() combine_studies(frames())
     calls <- list(
       "heterogeneity()" = ggmcombine::heterogeneity, "vcov()" = stats::vcov,
+      "pair_table()" = ggmcombine::pair_table, "study_estimates()" = ggmcombine::study_estimates,
       "confint()" = stats::confint, "leave_one_out()" = ggmcombine::leave_one_out,
       "bootstrap_edges(), 20 resamples" = function(fit) bootstrap_edges(fit, 20)
     )

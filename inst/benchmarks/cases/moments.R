@@ -31,3 +31,25 @@ benchmark_case(
   check = function(answer, rows) all.equal(answer$sd, unname(apply(rows, 2, stats::sd))),
   note = function(answer, rows, seconds) sprintf("%.0f calls a second", 1 / seconds)
 )
+
+for (gaps in c(TRUE, FALSE)) {
+  local({
+    gaps <- gaps
+    benchmark_case(
+      paste("study(), polychoric, 25 items", if (gaps) "with gaps" else "in complete rows"),
+      input = function() {
+        items <- data.frame(lapply(psych::bfi[1:25], ordered))
+        if (gaps) items else stats::na.omit(items)
+      },
+      ours = function(items) study(items),
+      peers = list(peer(
+        "lavaan",
+        run = function(items) lavaan::lavCor(items, missing = if (gaps) "pairwise" else "listwise"),
+        agree = function(ours, theirs, items) {
+          if (max(abs(ours$correlation - theirs)) < 1e-3) TRUE else "a correlation differs"
+        }
+      )),
+      target = 80, needs = "psych"
+    )
+  })
+}

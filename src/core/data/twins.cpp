@@ -28,11 +28,12 @@ double chance_of_agreement(const ConstVectorRef& a, const ConstVectorRef& b, dou
 
 }  // namespace
 
-std::vector<int> twin_studies(const ConstMatrixRef& cells, const ConstVectorRef& sizes,
-                              const Runtime& runtime) {
+std::vector<Edge> twin_studies(const ConstMatrixRef& cells, const ConstVectorRef& sizes,
+                               const Runtime& runtime) {
   std::map<double, double> with_size;
   for (Index k = 0; k < sizes.size(); ++k) with_size[sizes[k]] += 1;
   const auto count = static_cast<double>(sizes.size());
+  std::vector<Edge> twins;
   for (int j = 0; j < sizes.size(); ++j) {
     runtime.check_interrupt();
     const double alike = with_size[sizes[j]];
@@ -40,11 +41,12 @@ std::vector<int> twin_studies(const ConstMatrixRef& cells, const ConstVectorRef&
       const double comparisons = count * ((sizes[i] == sizes[j] ? alike : count) - 1) / 2;
       const double size = std::max(sizes[i], sizes[j]);
       if (comparisons * chance_of_agreement(cells.col(i), cells.col(j), size) < kFalseTwinChance) {
-        return {i, j};
+        twins.push_back({i, j});
+        break;
       }
     }
   }
-  return {};
+  return twins;
 }
 
 }  // namespace ggm

@@ -8,9 +8,10 @@
 
 namespace ggm {
 
-// `cells` has a column of correlations for each study, with NaN where it has none. Gives the first
-// pair of studies that agree to rounding in more cells than chance allows, or none.
-std::vector<int> twin_studies(const ConstMatrixRef& cells, const ConstVectorRef& sizes,
-                              const Runtime& runtime);
+// `cells` has a column of correlations for each study, with NaN where it has none. Gives each study
+// that agrees with an earlier one, to rounding, in more cells than chance allows, with the first
+// such.
+std::vector<Edge> twin_studies(const ConstMatrixRef& cells, const ConstVectorRef& sizes,
+                               const Runtime& runtime);
 
 }  // namespace ggm
