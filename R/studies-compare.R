@@ -15,8 +15,8 @@ audit_correlations <- function(studies, variables, measured) {
   }
   parts <- Map(function(x, rows) {
     columns <- match(common, rows, 0L)
-    cells <- `diag<-`(x$correlation, NA)
-    cells[rbind(x$unobserved, x$unobserved[, 2:1])] <- NA
+    cells <- x$correlation
+    cells[rbind(cbind(seq_along(rows), seq_along(rows)), x$unobserved, x$unobserved[, 2:1])] <- NA
     cells <- cells[, columns, drop = FALSE]
     list(rows = rows, columns = which(columns > 0L), cells = cells, n = x$rows)
   }, stored, match_each(lapply(stored, `[[`, "variables"), variables))
@@ -74,16 +74,16 @@ reversed_variables <- function(parts, variables, count) {
     rest <- sizes[part$rows, part$columns, drop = FALSE] - part$n
     others <- (sums[part$rows, part$columns] - part$n * part$cells) / rest
     weights <- 1 / (1 / part$n + 1 / rest + honest_variance)
+    each <- -4 * weights * others * part$cells
+    if (!any(each > least_gain, na.rm = TRUE)) {
+      return(NA_character_)
+    }
     clear <- rest > 0.5 & others^2 > 4 / rest + honest_variance
     misfit <- function(sign) rowSums(clear * weights * (part$cells - sign * others)^2, na.rm = TRUE)
     gains <- misfit(1) - 4 * misfit(-1)
-    for (row in order(-gains)[seq_len(sum(gains > least_gain))]) {
-      each <- -4 * (weights * others * part$cells)[row, which(clear[row, ])]
-      if (length(each) > 1L && max(each) > least_gain) {
-        return(variables[part$rows[row]])
-      }
-    }
-    NA_character_
+    decisive <- rowSums(clear & each > least_gain, na.rm = TRUE) > 0L
+    gains[!decisive | rowSums(clear, na.rm = TRUE) < 2L] <- 0
+    if (max(gains) > least_gain) variables[part$rows[which.max(gains)]] else NA_character_
   }, "")
   # Two studies each contradict the other.
   if (length(found) == 2L && !anyNA(found)) found <- found[2L]

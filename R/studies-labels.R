@@ -47,7 +47,7 @@ study_columns_of <- function(table, pairs) {
 
 is_numbering <- function(labels) {
   text <- unique(plain_text(labels))
-  all(grepl("^((study|sample|exp[a-z]*|s)[ ._]?)?([0-9]+[a-z]?|[a-z]|[ivx]+)?$", text))
+  any(grepl("^((study|sample|exp[a-z]*|s)[ ._]?)?([0-9]+[a-z]?|[a-z]|[ivx]+)$", text))
 }
 
 # Stops where a column with no usual name seems to tell studies apart.
@@ -89,7 +89,7 @@ labelled_groups <- function(table, columns, filled) {
   check_labelled(parts[[1L]], filled, names(table)[columns[1L]])
   first <- parts[[1L]]
   distinct <- unique(first)
-  keys <- tolower(gsub("[\\h\\v]+", " ", distinct, perl = TRUE))
+  keys <- tolower(gsub("\\s+", " ", utf8::utf8_normalize(distinct, map_compat = TRUE)))
   labels <- distinct[match(keys, keys)][match(first, distinct)]
   merged <- which(duplicated(keys))
   for (part in parts[-1L]) labels <- nested_labels(labels, part)

@@ -52,7 +52,7 @@ spelling_key <- function(names) {
 
 # What is left of a name without case and punctuation, in one Unicode form.
 loose_key <- function(names) {
-  text <- tolower(utf8::utf8_normalize(encode_text(names)))
+  text <- tolower(utf8::utf8_normalize(encode_text(names), map_compat = TRUE))
   text <- gsub("[^\\p{L}\\p{N}\\p{M}]+", ".", text, perl = TRUE)
   gsub("(?<![0-9])[.]|[.](?![0-9])", "", text, perl = TRUE)
 }

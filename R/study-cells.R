@@ -13,9 +13,11 @@ reported_pattern <- paste0(
 
 # Lower case, with plain minus signs and spaces.
 plain_text <- function(column) {
-  text <- tolower(tidy_labels(column))
+  labels <- tidy_labels(column)
+  distinct <- unique(labels)
+  text <- tolower(distinct)
   text <- gsub("[\u2010-\u2015\u2212]", "-", gsub("[\\h\\v]+", " ", text, perl = TRUE))
-  replace(text, is.na(text), "")
+  replace(text, is.na(text), "")[match(labels, distinct)]
 }
 
 # NA where a cell reports nothing, and NaN where it holds something other than a number.
@@ -61,11 +63,17 @@ abort_unreadable <- function(cell, row, column) {
 # A file that was read with the wrong separator, or below a title, has no usable header.
 check_header <- function(table) {
   if (length(table) == 1L && is.character(table[[1L]])) abort_not_numeric(table)
-  unnamed <- grepl("^(X([.][0-9]+)?|[.]{3}[0-9]+)?$", names(table), useBytes = TRUE)
-  if (length(table) > 2L && all(unnamed[-1L]) && !any(vapply(table, is.numeric, NA))) {
+  unnamed <- is_unnamed(names(table))
+  titled <- length(table) > 2L && !unnamed[1L] && all(unnamed[-1L])
+  if (titled || (mean(unnamed) > 0.5 && !any(vapply(table, is.numeric, NA)))) {
     abort_ggm("header", c(
       "The columns have no names, so the file seems to start with a title or an empty row.",
       i = "Read it with {.arg skip}, to start at its header."
     ))
   }
+}
+
+# What read.csv() and readxl make of a blank header.
+is_unnamed <- function(names) {
+  grepl("^(X([.][0-9]+)?|[.]{3}[0-9]+)?$", names, useBytes = TRUE)
 }

@@ -21,6 +21,10 @@ journal_table <- function(table, read = reported_numbers) {
   size <- length(sides$variables)
   cells <- matrix(NA_real_, size, size, dimnames = rep(list(sides$variables), 2L))
   cells[sides$rows, sides$columns] <- checked_cells(grid_part(body, sides$kept), sides)
+  # A column that was left out under no known name may be the one that a variable lacks.
+  unknown <- columns & !loose_key(grid$headers) %in% unlist(summary_keys)
+  reported <- `diag<-`(!is.na(cells), FALSE)
+  if (any(unknown) && any(rowSums(reported) + colSums(reported) == 0L)) abort_sides(grid)
   summary <- function(role, read) {
     row <- which(rows & loose_key(grid$labels) %in% summary_keys[[role]])[1L]
     column <- which(columns & loose_key(grid$headers) %in% summary_keys[[role]])[1L]
@@ -51,8 +55,7 @@ labelled_grid <- function(table, read) {
   labels <- if (label > 0L) tidy_labels(table[[label]]) else rownames(table)
   if (label == 2L) labels <- ifelse(is.na(values[[1L]]), labels, paste0(values[[1L]], ". ", labels))
   blank <- vapply(values, function(x) all(is.na(x) & !is.nan(x)), NA)
-  unnamed <- grepl("^(X([.][0-9]+)?|[.]{3}[0-9]+)?$", names(table), useBytes = TRUE)
-  kept <- seq_along(table) > label & !(blank & unnamed)
+  kept <- seq_along(table) > label & !(blank & is_unnamed(names(table)))
   as_matrix <- function(columns) matrix(unlist(columns[kept], use.names = FALSE), nrow(table))
   if (nrow(table) == 0L || !any(kept)) abort_ggm("empty", "The table has no correlations.")
   list(

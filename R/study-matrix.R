@@ -25,9 +25,10 @@ read_matrix <- function(cov, n, indefinite, triangle = "both", arg = "cov") {
 
 # Reliabilities lie between 0.5 and 1, and are printed to two or three decimals.
 warn_reliabilities <- function(cov) {
-  diagonal <- diag(cov)[!is.na(diag(cov))]
-  typical <- diagonal >= 0.5 & diagonal <= 1 & abs(diagonal - round(diagonal, 3L)) < 1e-12
-  if (all(typical) && length(unique(round(diagonal, 3L))) > 1L) {
+  diagonal <- cov[seq.int(1, length(cov), nrow(cov) + 1)]
+  diagonal <- diagonal[!is.na(diagonal)]
+  varied <- any(abs(diagonal - diagonal[1L]) > 1e-6)
+  if (varied && all(abs(diagonal - 0.75) <= 0.25 & abs(diagonal - round(diagonal, 3L)) < 1e-12)) {
     warn_ggm("reliabilities", c(
       "The diagonal was read as variances, but it looks like reliabilities: {few(diagonal)}.",
       i = "If the other cells are correlations, use {.code study(cor = , n = )}."

@@ -45,7 +45,7 @@ match_names <- function(names, table) {
 }
 
 header_numbers <- function(headers) {
-  pattern <- "^[XV]?[.(]?([0-9]{1,4})([.)]*|[.)][. ].*)$"
+  pattern <- "^[XV]?[.(]?([0-9]{1,4})([.)]*|[.]0|[.)][. ].*)$"
   as.integer(ifelse(grepl(pattern, headers), sub(pattern, "\\1", headers), NA))
 }
 

@@ -52,6 +52,9 @@ missing_codes <- c(
 warn_missing_codes <- function(data, variables, extremes, numeric) {
   at_end <- extremes[1L, ] %in% missing_codes | extremes[2L, ] %in% missing_codes
   suspects <- which(numeric & at_end)
+  if (length(suspects) == 0L) {
+    return(FALSE)
+  }
   codes <- lapply(suspects, function(j) detached_codes(data[!is.na(data[, j]), j]))
   variables <- variables[suspects[lengths(codes) > 0L]]
   codes <- sort(unique(unlist(codes)))
@@ -128,8 +131,9 @@ warn_total <- function(x, data) {
   }
   precision <- cpp_inverse(x$correlation + diag(nearly_singular_variance, size), native_runtime())
   inflation <- diag(precision)
-  suspects <- order(-inflation)[seq_len(min(sum(inflation > total_inflation), most_totals_tried))]
-  for (total in suspects) {
+  for (attempt in seq_len(min(sum(inflation > total_inflation), most_totals_tried))) {
+    total <- which.max(inflation)
+    inflation[total] <- 0
     slopes <- replace(-precision[, total] / x$sd, total, 0)
     parts <- which(abs(slopes) > max(abs(slopes)) / 2)
     if (length(parts) < 2L || !is_total(data[, total], data[, parts], sign(slopes[parts]))) next
@@ -148,8 +152,10 @@ is_total <- function(total, parts, signs) {
     return(FALSE)
   }
   total <- total[known]
-  digits <- Find(function(digits) all(abs(total - round(total, digits)) < 1e-9), 0:6) %||% 6
-  rounding <- min(1.001 * 10^-digits, diff(range(total)) / 2)
-  agrees <- function(weight) diff(range(total - weight * sums[known])) <= rounding
-  agrees(1) || agrees(1 / length(signs))
+  spread <- function(values) max(values) - min(values)
+  gap <- min(spread(total - sums[known]), spread(total - sums[known] / length(signs)))
+  # The gap must be within a unit of the last decimal that the total has.
+  unit <- 10^max(ceiling(log10(gap / 1.001)), -6)
+  rounded <- unit == 1e-6 || all(abs(total / unit - round(total / unit)) < 1e-6)
+  gap <= spread(total) / 2 && unit <= 1 && rounded
 }

@@ -69,6 +69,8 @@ test_that("samples numbered within articles stay apart, and an id may only numbe
     "B,2,x,y,.4,45"
   )
   expect_named(as_studies(nested), c("A_1", "A_2", "B_1", "B_2"))
+  nested$study[2] <- "pilot"
+  expect_length(as_studies(nested), 4)
   numbered <- typed("id,paper,var1,var2,r,n", "1,A,x,y,.3,100", "2,A,x,z,.2,100", "3,B,x,y,.4,45")
   expect_named(as_studies(numbered), c("A", "B"))
   expect_length(as_studies(numbered[1:2, -2]), 1)

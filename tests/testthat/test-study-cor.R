@@ -93,6 +93,7 @@ test_that("what can't be read is named", {
   expect_fault(read(",a,b", "a,100,", "b,41,100"), "beyond_one", "decimal")
   expect_fault(read(",a,b", "c,.1,.2", "d,.3,.4"), "names", c('"a"', '"d"'))
   expect_fault(read(",1,2,3", "2. b,.3,1,", "3. c,.2,.1,1"), "names")
+  expect_fault(read(",one,2,3", "1. a,1,,", "2. b,.3,1,", "3. c,.2,.1,1"), "names", "one")
   expect_fault(study(cor = swiss, n = 47), "names", "study(data)")
   expect_fault(study(cor = cor(swiss)), "argument", "`n`")
 })
