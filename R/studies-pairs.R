@@ -2,12 +2,12 @@
 
 # `groups` holds the rows of each study.
 pair_sources <- function(pairs, groups, renaming, duplicates) {
-  renamed <- intersect(names(renaming), pairs$ends)
-  names <- apply_renaming(pairs$ends, renaming)
-  names <- apply_renaming(names, unicode_renaming(unique(c(t(names)))))
-  variables <- unique(c(t(names)))
-  variables <- variables[!is.na(variables)]
-  ends <- matrix(match(names, variables), ncol = 2L)
+  listed <- unique(c(t(pairs$ends)))
+  renamed <- intersect(names(renaming), listed)
+  names <- apply_renaming(listed, renaming)
+  names <- apply_renaming(names, unicode_renaming(names))
+  variables <- unique(names[!is.na(names)])
+  ends <- matrix(match(names, variables)[match(pairs$ends, listed)], ncol = 2L)
   check_pair_spellings(variables, ends, pairs$rows)
   # A variable with itself is a diagonal of ones, or of reliabilities.
   filled <- which(!is.na(pairs$r) & (ends[, 1L] != ends[, 2L] | abs(pairs$r) > 1))

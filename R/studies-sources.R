@@ -109,8 +109,7 @@ observation_sources <- function(table, options) {
   if (!is.null(options$id)) check_column(options$id, table, "id")
   labelling <- c(options$by, options$id, if (rlang::is_string(options$cluster)) options$cluster)
   data <- table_columns(table, !names(table) %in% labelling)
-  present <- lapply(data, function(x) if (is.numeric(x)) !is.na(x) else !is_blank(x))
-  filled <- Reduce(`|`, present, FALSE)
+  filled <- !Reduce(`&`, lapply(data, is_blank), TRUE)
   found <- labelled_groups(table, match(options$by, names(table)), filled)
   described <- if (length(found$groups) > 1L) {
     covariates <- names(data) %in% adjusted_names(options$adjust)

@@ -55,6 +55,9 @@ recover_numbers <- function(column, missing = c("NA", "N/A", "n/a", "#N/A")) {
 }
 
 is_blank <- function(values) {
+  if (is.numeric(values)) {
+    return(is.na(values))
+  }
   is.na(values) | !grepl("[^[:space:]]", values, useBytes = TRUE)
 }
 
