@@ -51,7 +51,7 @@ has_normal_sampling <- function(model) {
 # and then, if asked, their correlations. A study that lacks a pair has its mean ratio.
 pair_sampling_ratios <- function(model, precision, pairs, correlations) {
   sampling <- model$heterogeneity$sampling
-  ratios <- matrix(sampling$ratios, nrow(pairs) * (1 + correlations), length(sampling$ratios), TRUE)
+  ratios <- outer(rep(1, nrow(pairs) * (1 + correlations)), sampling$ratios)
   indirect <- vapply(model$independent, is_indirect, NA)
   by_rows <- sampling$nonnormal > 0 & vapply(model$independent, has_pearson_rows, NA)
   correlation <- if (any(indirect)) stats::cov2cor(inverse_among(precision))

@@ -6,7 +6,8 @@ install_requirements()
 install_checkout()
 
 library(ggmcombine)
-fit <- combine_studies(as_studies(cooke16, indefinite = "drop"))
+sheet <- read.csv(system.file("extdata", "cooke16.csv", package = "ggmcombine"))
+fit <- combine_studies(sheet, indefinite = "drop")
 print(fit)
 
 picture <- c(commandArgs(trailingOnly = TRUE), "demo.png")[1]

@@ -2,6 +2,12 @@ quietly <- function(code) {
   suppressMessages(code, classes = "ggmcombine_message")
 }
 
+# For input that is faulty on purpose, where the audit's warning is not what is tested.
+unaudited <- function(code) {
+  kinds <- c("collinear", "same_sample", "reversed", "missing_code", "wild_row")
+  suppressWarnings(code, classes = paste0("ggmcombine_warning_", kinds))
+}
+
 # An error of the given kind whose message holds each of `words`.
 expect_fault <- function(code, kind, words = character(), info = NULL) {
   error <- expect_error(code, class = paste0("ggmcombine_error", if (!is.null(kind)) "_", kind),

@@ -157,7 +157,7 @@ test_that("one study gives the same fit alone and in a list, however nearly coll
     expect_equal(coef(fit_graph(list(x), graph)), coef(fit_graph(x, graph)), tolerance = 1e-7)
   }
   x[, "sum"] <- rows[, 1] + rows[, 2]
-  for (input in list(x, list(x))) expect_fault(fit_graph(input, graph), "no_fit", "sum")
+  for (input in list(x, list(x))) expect_fault(unaudited(fit_graph(input, graph)), "no_fit", "sum")
 })
 
 test_that("a fit that did not converge is not said to have no maximum", {

@@ -58,7 +58,7 @@ test_that("tau recovers the scatter, and the outlying study has the largest shar
   frames <- chain_studies(rep(list(1:6), 40), n = 300, tau = 0.02)
   expect_equal(heterogeneity(fit_graph(frames, NULL))$tau, 0.02, tolerance = 0.2)
   frames$odd <- as.data.frame(chain_rows(300, correlation = -0.5))
-  expect_named(which.max(heterogeneity(fit_graph(frames, NULL))$share), "odd")
+  expect_named(which.max(heterogeneity(unaudited(fit_graph(frames, NULL)))$share), "odd")
 })
 
 test_that("there is no test without a shared pair", {

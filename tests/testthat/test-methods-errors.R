@@ -87,7 +87,7 @@ test_that("collinear columns stop a method that needs the inverse, and warn in a
   for (extra in list(rows[, 2], rows[, 2] - rows[, 5])) {
     collinear <- cbind(rows, extra)
     for (method in methods_where("inverse")) {
-      expect_fault(method$run(collinear), "collinear", c("x2", "extra"))
+      expect_fault(unaudited(method$run(collinear)), "collinear", c("x2", "extra"))
     }
     for (name in names(methods_where("inverse", FALSE))) {
       first <- rlang::catch_cnd(single_methods[[name]]$run(collinear), c("warning", "error"))
@@ -121,7 +121,7 @@ test_that("faulty penalties are refused", {
 test_that("faulty constraints and misspelt arguments are refused", {
   edge <- cbind("x1", "x2")
   selectors <- c(lapply(single_methods, `[[`, "run"), lapply(combining_methods, function(run) {
-    function(x, ...) run(list(x, x), ...)
+    function(x, ...) run(list(x[1:100, ], x[-(1:100), ]), ...)
   }))
   for (name in names(selectors)) {
     run <- function(...) selectors[[name]](rows, ...)

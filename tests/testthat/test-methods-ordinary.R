@@ -87,7 +87,8 @@ for (name in names(combining_methods)) {
       single = list(1:6, 3), pairs = list(1:2, 2:3, 3:4, 4:5, 5:6)
     )
     for (pattern in names(patterns)) {
-      fit <- combine(lapply(patterns[[pattern]], function(set) chain[, set, drop = FALSE]))
+      frames <- lapply(patterns[[pattern]], function(set) chain[, set, drop = FALSE])
+      fit <- unaudited(combine(frames))
       expect_identical(edge_names(fit), chain_edge_names(6), info = pattern)
       expect_equal(unname(cov2cor(covariance_matrix(fit))), unname(cor(chain)), tolerance = 1e-4)
     }

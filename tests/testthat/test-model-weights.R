@@ -15,7 +15,8 @@ test_that("with partial overlap the pooled correlations have no bias", {
   set.seed(2)
   frames <- simulate_studies(chain_covariance(4, 0.6), rep(list(1:4), 600), 100, tau = 0.1)
   own <- Reduce(`+`, lapply(frames, cor)) / 600
-  fit <- fit_graph(Map(function(frame, k) frame[-k], frames, rep(1:4, 150)), ~ x1:x2:x3:x4)
+  panels <- Map(function(frame, k) frame[-k], frames, rep(1:4, 150))
+  fit <- unaudited(fit_graph(panels, ~ x1:x2:x3:x4))
   errors <- covariance_matrix(fit)[colnames(own), colnames(own)] - own
   expect_lt(abs(mean(errors[upper.tri(errors)])), 0.005)
 })
@@ -41,7 +42,7 @@ test_that("a corrupt study loses its weight and is named, whatever its size", {
     for (sizes in list(rep(150, 5), rep(150, 3), c(150, 3000, 150, 150))) {
       frames <- setNames(lapply(sizes, chain_rows, 20), paste0("lab", seq_along(sizes)))
       frames$lab2 <- fault(frames$lab2)
-      fit <- combine_studies(frames)
+      fit <- unaudited(combine_studies(frames))
       expect_identical(heterogeneity(fit)$studies$outlying, names(frames) == "lab2")
       expect_identical(compare_graphs(fit, simulate_graph(20, "chain"))$false_negatives, 0L)
       expect_lte(compare_graphs(fit, combine_studies(frames[-2]))$wrong_edges, 2)

@@ -56,7 +56,7 @@ test_that("normal scores follow their formula and ignore increasing transformati
 test_that("collinear variables are named, and only copies when rows are few", {
   set.seed(1)
   rows <- chain_rows()
-  summed <- study(cbind(rows, total = rows[, 2] + rows[, 4]))
+  summed <- unaudited(study(cbind(rows, total = rows[, 2] + rows[, 4])))
   expect_identical(collinear_variables(summed), c("x2", "x4", "total"))
   wide <- chain_rows(10, 30)
   expect_silent(warn_collinear(study(wide)))
