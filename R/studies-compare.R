@@ -102,7 +102,7 @@ report_reversals <- function(found) {
     warn_ggm("reversed", c(
       "{few(places)} {?has/have} correlations opposite in sign to those of the other studies.",
       i = "If it was scored in reverse, use {.fn as_studies} with {.code {remedy}}."
-    ), variables = unname(alone), study = names(alone))
+    ), variables = unname(alone), study = names(alone), places = places, remedy = remedy)
   }
   shared <- split(names(found), found)[setdiff(found, alone)]
   stats::setNames(sprintf(

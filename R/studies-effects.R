@@ -1,6 +1,6 @@
 # The correlations and sizes of a long table, which metafor may have put on Fisher's z scale.
 
-# list(r, n, read_as)
+# Gives `r` and `n`, and `read_as` where they were converted.
 long_effects <- function(table, roles) {
   n <- if (!is.na(roles[["n"]])) column_numbers(table, roles[["n"]], reported_counts)
   if (!is.na(roles[["r"]])) {

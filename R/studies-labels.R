@@ -56,22 +56,12 @@ check_study_columns <- function(table, columns, pairs) {
     return(invisible())
   }
   filled <- which(!is.na(pairs$r))
-  pair <- paste(pairs$ends[filled, 1L], pairs$ends[filled, 2L])
-  own <- if (length(columns) == 1L) tidy_labels(table[[columns]])[filled]
-  several_sizes <- length(unique(pairs$n[filled])) > 1L
-  is_outer <- function(column) {
-    labels <- tidy_labels(column)[filled]
-    runs <- rle(labels)
-    follows <- function(other) !anyDuplicated(other[!duplicated(paste(other, labels))])
-    if (is.null(own)) {
-      is_label <- !is.numeric(column) || all(column == round(column), na.rm = TRUE)
-      return(several_sizes && is_label && length(runs$values) > 1L && follows(pairs$n[filled]))
-    }
-    starts <- own[cumsum(runs$lengths) - runs$lengths + 1L]
-    in_runs <- length(starts) > 1L && !anyDuplicated(runs$values) && !anyNA(labels)
-    in_runs && all(starts == own[1L]) &&
-      length(unique(own)) > 1L && !(anyDuplicated(pair) && follows(pair)) &&
-      !follows(pairs$ends[filled, 1L])
+  ends <- pairs$ends[filled, , drop = FALSE]
+  is_outer <- if (length(columns) == 0L) {
+    function(column) decides_sizes(column[filled], pairs$n[filled])
+  } else {
+    own <- tidy_labels(table[[columns]])[filled]
+    function(column) restarts_numbering(tidy_labels(column)[filled], own, ends)
   }
   outer <- Find(function(j) is_outer(table[[j]]), setdiff(seq_along(table), c(columns, pairs$used)))
   if (!is.null(outer)) {
@@ -81,6 +71,28 @@ check_study_columns <- function(table, columns, pairs) {
       i = "Name the columns that make a study, as in {.code by = {deparse1(by)}}."
     ), variables = by)
   }
+}
+
+# Whether each distinct `value` has one label.
+keeps_to_one <- function(values, labels) !anyDuplicated(values[!duplicated(paste(values, labels))])
+
+decides_sizes <- function(column, sizes) {
+  labels <- tidy_labels(column)
+  is_label <- !is.numeric(column) || all(column == round(column), na.rm = TRUE)
+  length(unique(sizes)) > 1L && is_label && length(rle(labels)$values) > 1L &&
+    keeps_to_one(sizes, labels)
+}
+
+# Whether the studies' `own` numbers start again with each run of `labels`, which are no mere names
+# of the pairs at `ends`.
+restarts_numbering <- function(labels, own, ends) {
+  runs <- rle(labels)
+  starts <- own[cumsum(runs$lengths) - runs$lengths + 1L]
+  pair <- paste(ends[, 1L], ends[, 2L])
+  in_runs <- length(starts) > 1L & !anyDuplicated(runs$values) & !anyNA(labels)
+  names_pairs <- keeps_to_one(ends[, 1L], labels) ||
+    (anyDuplicated(pair) && keeps_to_one(pair, labels))
+  in_runs && all(starts == own[1L]) && length(unique(own)) > 1L && !names_pairs
 }
 
 # The first of `columns` labels each study, and the others are added where it has several.

@@ -100,7 +100,7 @@ check_variants <- function(variables, together, places, owners = function(alike)
       "Names differ only in {difference}: {paste(dQuote(spellings, FALSE), 'in', places(alike))}.",
       i = "If they are one variable, use {.fn as_studies} with
            {.code rename = c(\"{spellings[1]}\" = \"{spellings[2]}\")}. If not, rename one."
-    ), variables = spellings, study = owners(alike))
+    ), variables = spellings, study = owners(alike), difference = difference)
   }
 }
 

@@ -60,15 +60,9 @@ table_sources <- function(table, options) {
   if (starts_with_row_numbers(names(table), table[[1L]]) && !names(table)[1L] %in% options$by) {
     table <- table_columns(table, -1L)
   }
-  columns <- options$columns <- read_columns(options$columns)
-  if (rlang::is_string(options$n)) {
-    options[c("columns", "n")] <- list(c(columns, n = options$n), NULL)
-  }
-  if (any(names(columns) == "study")) options$by <- unname(columns[names(columns) == "study"])
-  if (!is.null(options$by) && !is.character(options$by)) {
-    abort_argument(options$by, "by", "the names of one or more columns")
-  }
-  sources <- if (any(!names(columns) %in% c("study", "n")) || is_long_table(table)) {
+  options <- table_options(options)
+  names_pairs <- any(!names(options$columns) %in% c("study", "n"))
+  sources <- if (names_pairs || is_long_table(table)) {
     long_sources(table, options)
   } else {
     try_sheet_sources(table, options)
@@ -79,6 +73,19 @@ table_sources <- function(table, options) {
   if (!is.null(options$id)) abort_ggm("argument", "{.arg id} applies only to observations.")
   sources$characteristics <- table_characteristics(unclass(table)[-sources$used], sources$groups)
   sources
+}
+
+# `n` and `by` may name the same columns as `columns` does.
+table_options <- function(options) {
+  columns <- options$columns <- read_columns(options$columns)
+  if (rlang::is_string(options$n)) {
+    options[c("columns", "n")] <- list(c(columns, n = options$n), NULL)
+  }
+  if (any(names(columns) == "study")) options$by <- unname(columns[names(columns) == "study"])
+  if (!is.null(options$by) && !is.character(options$by)) {
+    abort_argument(options$by, "by", "the names of one or more columns")
+  }
+  options
 }
 
 # NULL for observations, which have no column of sizes and several rows for a study.
@@ -165,21 +172,23 @@ source_sizes <- function(n, inputs, named) {
   if (!(is.numeric(n) || is.list(n)) || length(n) != length(inputs)) {
     abort_argument(n, "n", sprintf("one number for each of the %d studies", length(inputs)))
   }
-  if (named && !is.null(names(n))) {
-    n <- name_studies(n, "study")
-    unmatched <- setdiff(names(inputs), names(n))
-    if (length(unmatched) > 0) {
-      abort_ggm("argument", c(
-        "{.arg n} has names, and none for {.val {few(unmatched)}}.",
-        i = "Name it as the studies are named, or give it in their order with no names."
-      ))
-    }
-    n <- n[names(inputs)]
-  }
+  if (named && !is.null(names(n))) n <- sizes_by_name(n, names(inputs))
   sizes <- as.list(n)
   # A square input with no size is more likely a matrix that lacks one than observations.
   for (k in which(is.na(n))) {
     if (NROW(inputs[[k]]) != NCOL(inputs[[k]])) sizes[k] <- list(NULL)
   }
   sizes
+}
+
+sizes_by_name <- function(n, studies) {
+  n <- name_studies(n, "study")
+  unmatched <- setdiff(studies, names(n))
+  if (length(unmatched) > 0) {
+    abort_ggm("argument", c(
+      "{.arg n} has names, and none for {.val {few(unmatched)}}.",
+      i = "Name it as the studies are named, or give it in their order with no names."
+    ))
+  }
+  n[studies]
 }

@@ -27,7 +27,7 @@ correlation_table <- function(cor) {
   }
   printed <- is.data.frame(cor) || (is.matrix(cor) && is.character(cor))
   if (!printed) cor <- numeric_matrix(cor, "cor")
-  if (is.matrix(cor) && is.numeric(cor) && nrow(cor) == ncol(cor) && has_one_set_of_names(cor)) {
+  if (is_plain_square(cor)) {
     return(list(cells = square_matrix(cor)))
   }
   table <- if (is.matrix(cor)) matrix_as_table(cor) else as.data.frame(cor)
@@ -39,9 +39,10 @@ correlation_table <- function(cor) {
   }
 }
 
-has_one_set_of_names <- function(cells) {
-  names <- dimnames(cells)
-  is.null(names[[1L]]) || is.null(names[[2L]]) || identical(names[[1L]], names[[2L]])
+# Numbers, with one set of names or none.
+is_plain_square <- function(cells) {
+  names <- Filter(Negate(is.null), dimnames(cells))
+  is.matrix(cells) && is.numeric(cells) && nrow(cells) == ncol(cells) && length(unique(names)) < 2L
 }
 
 # With the row names as a first column, where they may repeat or be blank.

@@ -4,26 +4,31 @@ read_rows <- function(data, transform, adjust = NULL) {
   if (is.data.frame(data) && length(data) == nrow(data) + 1L) check_not_labelled_matrix(data)
   covariates <- if (!is.null(adjust)) split_covariates(data, adjust)
   table <- usable_rows(covariates$data %||% data)
+  regressors <- covariates$regressors[table$rows, , drop = FALSE]
+  x <- summarise_table(table, transform, if (length(regressors) > 0L) regressors)
+  x$named <- table$named
+  x$notes <- c(covariates$notes, table$notes, x$notes)
+  x$read_as <- c(x$read_as, if (!is.null(adjust)) describe_adjustment(adjust))
+  audit_rows(x, table$data)
+  x
+}
+
+summarise_table <- function(table, transform, regressors) {
   data <- table$data
   variables <- table$variables
-  regressors <- covariates$regressors[table$rows, , drop = FALSE]
-  if (length(regressors) == 0L) regressors <- NULL
-  plain <- transform == "none" && is.null(regressors) && is.null(table$ordinal)
+  plain <- transform == "none" & is.null(regressors) & is.null(table$ordinal)
   if (!plain || anyNA(data)) check_finite(data, variables)
-  x <- if (!is.null(table$ordinal)) {
-    summarise_ordinal_rows(data, variables, table$ordinal, transform, regressors)
-  } else if (is.null(regressors)) {
+  if (!is.null(table$ordinal)) {
+    return(summarise_ordinal_rows(data, variables, table$ordinal, transform, regressors))
+  }
+  x <- if (is.null(regressors)) {
     summarise_rows(data, variables, transform)
   } else {
     scores <- if (transform == "none") data else normal_scores(data)
     residuals <- summarise_rows(regress_out(scores, regressors, variables), variables, "none")
     with_spent_rows(replace(residuals, "transform", transform), ncol(regressors))
   }
-  if (is.null(table$ordinal)) check_spread(x)
-  x$named <- table$named
-  x$notes <- c(covariates$notes, table$notes, x$notes)
-  x$read_as <- c(x$read_as, if (!is.null(adjust)) describe_adjustment(adjust))
-  audit_rows(x, data)
+  check_spread(x)
   x
 }
 

@@ -13,7 +13,7 @@ match_sides <- function(body, names, numbers) {
   }
   for (labels in list(body$labels, names)) {
     columns <- match_names(headers, labels)
-    if (!anyNA(columns) && !anyDuplicated(columns)) {
+    if (is_one_to_one(columns)) {
       return(sides(columns))
     }
   }
@@ -21,7 +21,7 @@ match_sides <- function(body, names, numbers) {
     return(sides(seq_along(headers), headers))
   }
   columns <- header_numbers(headers)
-  if (!anyNA(columns) && !anyDuplicated(columns)) {
+  if (is_one_to_one(columns)) {
     kept <- if (is.null(numbers)) !is_heading(body, columns) else TRUE
     names <- names[kept]
     columns <- match(columns, numbers %||% seq_along(names))
@@ -31,6 +31,8 @@ match_sides <- function(body, names, numbers) {
   aligned <- aligned_sides(body, names) %||% abort_sides(body)
   sides(aligned$columns, aligned$variables, aligned$rows, "position")
 }
+
+is_one_to_one <- function(positions) !anyNA(positions) && !anyDuplicated(positions)
 
 # The position of each of `names` in `table`, allowing for what read.csv() does to a header.
 match_names <- function(names, table) {

@@ -55,7 +55,7 @@ pair_sizes_from <- function(n, pairs, variables) {
       "{.arg n} must have one size of at least {fewest_rows} for {.val {pair}}, and has
        {if (length(given) == 0L) 'none' else given}.",
       i = "Correct the size, or set that correlation to NA."
-    ), variables = pair)
+    ), variables = pair, sizes = given)
   }
   sizes
 }

@@ -29,18 +29,29 @@ warn_identifiers <- function(data, variables, extremes, numeric) {
   highest <- extremes[2L, ]
   wide <- highest - extremes[1L, ] >= nrow(data) / 2 & highest == round(highest)
   for (j in which(wide & numeric)) {
-    name <- encode_text(variables[j])
-    named <- grepl(identifier_pattern, name, perl = TRUE) || (j == 1L && name == "X")
-    if (!named && !(isTRUE(counts[j]) && !grepl(time_pattern, name, ignore.case = TRUE))) next
-    values <- data[!is.na(data[, j]), j]
-    if (any(values != round(values)) || anyDuplicated(values)) next
-    if (name == "X") named <- !is.unsorted(values) && !"Y" %in% variables
-    if (!named && (name == "X" || mean(abs(diff(values)) == 1) < 0.5)) next
+    if (!is_identifier(data, j, variables, isTRUE(counts[j]))) next
     warn_ggm("identifier", c(
       "{.val {variables[j]}} looks like an identifier, and was taken as a variable.",
       i = "Leave it out, make it the row names, or pass it as {.arg id} in {.fn as_studies}."
     ), variables = variables[j])
   }
+}
+
+is_identifier <- function(data, column, variables, counts) {
+  name <- encode_text(variables[column])
+  named <- grepl(identifier_pattern, name, perl = TRUE) | (column == 1L & name == "X")
+  if (!named && (!counts || grepl(time_pattern, name, ignore.case = TRUE))) {
+    return(FALSE)
+  }
+  values <- data[!is.na(data[, column]), column]
+  if (any(values != round(values)) || anyDuplicated(values)) {
+    return(FALSE)
+  }
+  # read.csv() calls a column of row names X, and so do users a coordinate.
+  if (name == "X") {
+    return(!is.unsorted(values) & !"Y" %in% variables)
+  }
+  named | mean(abs(diff(values)) == 1) >= 0.5
 }
 
 missing_codes <- c(

@@ -48,8 +48,8 @@ lavaan_pooled <- function(studies, ...) {
 
 # Chain data in which the partial correlation of `pair` varies between studies with deviation `sd`.
 varying_studies <- function(count, n, pair, sd) {
-  precision <- cov2cor(solve(chain_covariance(5, 0.3)))
   lapply(sd * qnorm(ppoints(count)), function(shift) {
+    precision <- cov2cor(solve(chain_covariance(5, 0.3)))
     precision[rbind(pair, rev(pair))] <- precision[rbind(pair)] - shift
     normal_rows(n, solve(precision))
   })
