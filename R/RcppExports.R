@@ -41,6 +41,10 @@ cpp_chordal_sandwich <- function(constraints, size, runtime) {
     .Call(`_ggmcombine_cpp_chordal_sandwich`, constraints, size, runtime)
 }
 
+cpp_path_centralities <- function(size, edges, lengths, runtime) {
+    .Call(`_ggmcombine_cpp_path_centralities`, size, edges, lengths, runtime)
+}
+
 cpp_correlation_root <- function(correlation, runtime) {
     .Call(`_ggmcombine_cpp_correlation_root`, correlation, runtime)
 }
@@ -125,8 +129,20 @@ cpp_pair_evidence <- function(model, precision, free, pairs, correlations, runti
     .Call(`_ggmcombine_cpp_pair_evidence`, model, precision, free, pairs, correlations, runtime)
 }
 
-cpp_edge_covariance <- function(model, precision, runtime) {
-    .Call(`_ggmcombine_cpp_edge_covariance`, model, precision, runtime)
+cpp_edge_covariance <- function(model, precision, correlations, runtime) {
+    .Call(`_ggmcombine_cpp_edge_covariance`, model, precision, correlations, runtime)
+}
+
+cpp_residual_scatter <- function(table, design, runtime) {
+    .Call(`_ggmcombine_cpp_residual_scatter`, table, design, runtime)
+}
+
+cpp_estimate_contrasts <- function(table, design, contrasts, between, runtime) {
+    .Call(`_ggmcombine_cpp_estimate_contrasts`, table, design, contrasts, between, runtime)
+}
+
+cpp_moderator_statistics <- function(table, held, tested, options, runtime) {
+    .Call(`_ggmcombine_cpp_moderator_statistics`, table, held, tested, options, runtime)
 }
 
 cpp_largest_lambda <- function(correlation, penalty, runtime) {

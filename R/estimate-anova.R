@@ -6,6 +6,7 @@
 #'
 #' @param object,... Unpenalised estimates from the same studies, in any order. One estimate alone
 #'   is compared with the graph of all observed pairs.
+#' @param test A string. `"Chisq"` and `"LRT"` both name the one test that there is.
 #' @return An `anova` table, with the graphs in order of size.
 #' @examples
 #' small <- fit_graph(trees, ~ Girth:Volume)
@@ -13,7 +14,8 @@
 #' anova(small, large)
 #' @importFrom stats anova
 #' @export
-anova.ggm_estimate <- function(object, ...) {
+anova.ggm_estimate <- function(object, ..., test = c("Chisq", "LRT")) {
+  match_choice(test)
   fits <- list(object, ...)
   for (fit in fits) {
     check_estimate(fit, "...")

@@ -37,37 +37,3 @@ study_partial_correlations <- function(study, edges) {
     leading_partial_correlation(correlation[kept, kept])
   }, 0)
 }
-
-# One row for each study that measured both of `pair`, given as positions in the graph: the study's
-# correlation with `controls` held fixed as far as it can, the 95% interval by Fisher's z, whether
-# it held all of them, and the model's value for those that it did hold.
-edge_evidence <- function(x, pair, controls) {
-  variables <- x$graph$nodes[c(pair, controls)]
-  covariance <- inverse_among(x$precision, c(pair, controls))
-  rows <- lapply(x$studies, study_evidence, variables, covariance)
-  seen <- !vapply(rows, is.null, NA)
-  data.frame(study = names(x$studies)[seen], do.call(rbind, rows[seen]), row.names = NULL)
-}
-
-study_evidence <- function(study, variables, covariance) {
-  if (!all(variables[1:2] %in% study$variables)) {
-    return(NULL)
-  }
-  study <- study_columns(study, intersect(variables, study$variables))
-  position <- match(variables, study$variables)
-  pair <- position[1:2]
-  together <- study_pair_sizes(study, rbind(sort(pair)))
-  if (together < 3) {
-    return(NULL)
-  }
-  correlation <- study_correlation(study)
-  kept <- c(pair, usable_controls(study, correlation, pair, setdiff(position, c(pair, NA))))
-  estimate <- leading_partial_correlation(correlation[kept, kept])
-  margin <- stats::qnorm(0.975) / sqrt(max(min(study$n, together) - length(kept) - 1, 1e-8))
-  modelled <- match(kept, position)
-  data.frame(
-    estimate = estimate, lower = tanh(atanh(estimate) - margin),
-    upper = tanh(atanh(estimate) + margin), complete = length(kept) == length(variables),
-    expected = leading_partial_correlation(covariance[modelled, modelled])
-  )
-}

@@ -45,7 +45,7 @@ covariance_parameter_limit <- 8000L
 #' @param parm The edges: a character vector of their names in [coef()], or a numeric vector of
 #'   their positions. By default, all.
 #' @param level A number between 0 and 1: the confidence level.
-#' @param ... Must be empty.
+#' @param ... Ignored, because other packages pass their own arguments on.
 #' @return A matrix with a row for each edge.
 #' @examples
 #' fit <- fit_graph(trees, ~ Girth:Volume + Height:Volume)
@@ -54,7 +54,6 @@ covariance_parameter_limit <- 8000L
 #' @importFrom stats vcov confint
 #' @export
 vcov.ggm_estimate <- function(object, ...) {
-  check_no_dots(...)
   if (!is_combination(object)) check_unpenalised(object, "A covariance of the estimates")
   labels <- edge_labels(object$graph$edges, object$graph$nodes)
   check_size(
@@ -62,7 +61,7 @@ vcov.ggm_estimate <- function(object, ...) {
     "Use confint() or edge_table().", "variables and edges"
   )
   model <- estimate_model(object)
-  covariance <- cpp_edge_covariance(model, model_precision(model, object), native_runtime())
+  covariance <- cpp_edge_covariance(model, model_precision(model, object), FALSE, native_runtime())
   scales <- edge_standard_errors(object) / sqrt(diag(covariance))
   structure(covariance * tcrossprod(scales), dimnames = list(labels, labels))
 }
@@ -70,7 +69,6 @@ vcov.ggm_estimate <- function(object, ...) {
 #' @rdname vcov.ggm_estimate
 #' @export
 confint.ggm_estimate <- function(object, parm, level = 0.95, ...) {
-  check_no_dots(...)
   check_number(level, 0, 1, open = TRUE)
   if (!is_combination(object)) check_unpenalised(object, "An interval")
   size <- length(object$graph$nodes)
@@ -102,12 +100,28 @@ check_unpenalised <- function(x, what) {
   }
 }
 
-# One for each edge; NA for a penalised estimate, or one too large to hold its covariance.
+has_standard_errors <- function(x) {
+  (!x$penalised || is_combination(x)) && length(x$graph$nodes) <= joint_variable_limit
+}
+
 edge_standard_errors <- function(x) {
-  if ((x$penalised && !is_combination(x)) || length(x$graph$nodes) > joint_variable_limit) {
-    return(rep(NA_real_, nrow(x$graph$edges)))
+  edge_tests(x)$std_error
+}
+
+# Columns with a value for each edge; NA for a penalised estimate, or one too large to hold its
+# covariance.
+edge_tests <- function(x, level = 0.95) {
+  if (!has_standard_errors(x)) {
+    none <- rep(NA_real_, nrow(x$graph$edges))
+    return(list(std_error = none, statistic = none, p_value = none, lower = none, upper = none))
   }
+  evidence <- edge_inference(x)
   shrunk_by <- edge_partial_correlations(x$unshrunk %||% x$precision) -
     edge_partial_correlations(x$precision)
-  sqrt(edge_inference(x)$variance + shrunk_by^2)
+  statistic <- evidence_statistic(evidence)
+  limits <- evidence_limits(evidence, c(1 - level, 1 + level) / 2)
+  list(
+    std_error = sqrt(evidence$variance + shrunk_by^2), statistic = statistic,
+    p_value = two_sided_p(statistic, evidence$df), lower = limits[, 1L], upper = limits[, 2L]
+  )
 }

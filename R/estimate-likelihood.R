@@ -6,8 +6,9 @@
 #' `df.residual()` degrees of freedom; it is `NaN` where a study's own matrix is singular. For
 #' several studies it therefore includes their disagreement: use [anova()] to test edges.
 #'
-#' Under random effects each study counts by its weight, in all but `nobs()`. A row with missing
-#' values adds the likelihood of the values that it has.
+#' Under random effects each study counts by its weight, in all but `nobs()`, which is also the
+#' size that [BIC()] charges for. A row with missing values adds the likelihood of the values that
+#' it has.
 #'
 #' @param object An estimate.
 #' @param ... Ignored.
@@ -24,7 +25,7 @@ logLik.ggm_estimate <- function(object, ...) {
   likelihood <- estimate_likelihood(object)
   structure(
     likelihood$log_likelihood,
-    df = likelihood$parameters, nobs = sum(likelihood$sizes), class = "logLik"
+    df = likelihood$parameters, nobs = stats::nobs(object), class = "logLik"
   )
 }
 
@@ -46,8 +47,8 @@ nobs.ggm_estimate <- function(object, ...) {
   sum(study_field(independent_studies(object$studies), "rows"))
 }
 
-# A list of log_likelihood, parameters, deviance and residual_df, with the sizes of the independent
-# studies. A combination stores it; for one study it is computed on demand.
+# A list of log_likelihood, parameters, deviance and residual_df. A combination stores it; for one
+# study it is computed on demand.
 estimate_likelihood <- function(x) {
   if (is_combination(x)) {
     return(x$likelihood)

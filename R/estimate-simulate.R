@@ -2,7 +2,8 @@
 #'
 #' Draws from the normal distribution with the covariance of [covariance_matrix()], by a sparse
 #' Cholesky factor, so a large model needs no dense matrix. The means and units are those that
-#' [predict.ggm_estimate()] describes.
+#' [predict.ggm_estimate()] describes, except that without `study` a combination under
+#' `scale = "study"` gives standard scores.
 #'
 #' @param object An estimate.
 #' @param nsim A whole number: how many rows to draw.
@@ -11,7 +12,8 @@
 #' @param study The name or the position of one of the studies behind `object`, to draw its
 #'   variables in its units; or `NULL` for all variables.
 #' @param ... Must be empty.
-#' @return A data frame with `nsim` rows and one column for each variable.
+#' @return A data frame with `nsim` rows and one column for each variable. Its attribute `"seed"`
+#'   is as [stats::simulate()] describes.
 #' @examples
 #' fit <- select_stepwise(swiss)
 #' simulate(fit, nsim = 3, seed = 1)
@@ -25,11 +27,14 @@ simulate.ggm_estimate <- function(object, nsim = 1, seed = NULL, study = NULL, .
     check_count(seed, min = -.Machine$integer.max)
     withr::local_seed(seed)
   }
+  if (!exists(".Random.seed", globalenv())) stats::runif(1L)
+  state <- get(".Random.seed", globalenv())
+  if (!is.null(seed)) state <- structure(seed, kind = as.list(RNGkind()))
   variables <- object$graph$nodes
   draws <- t(draw_scores(object$precision, variables, nsim) * units$sd + units$mean)
   colnames(draws) <- variables
   if (!is.null(study)) variables <- study_variables(object, study)
-  as.data.frame(draws[, variables, drop = FALSE])
+  structure(as.data.frame(draws[, variables, drop = FALSE]), seed = state)
 }
 
 # One draw in each column: with P K P' = L L', the vector P' inverse(L') z has precision K.

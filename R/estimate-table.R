@@ -9,7 +9,8 @@ pair_table_limit <- 5000L
 #' it has an edge. Its partial correlation is `NA`, and its `correlation` is filled in by the model,
 #' on the assumption that there is no edge.
 #'
-#' @param x An estimate, or a graph.
+#' @param x An estimate or a graph. Or a result of [moderate()] or [compare_networks()], whose pages
+#'   give its columns.
 #' @param all `TRUE` for every pair, with or without an edge. Takes at most 5,000 variables.
 #' @param ... Must be empty.
 #' @return A data frame, with the pairs in the order of the variables. A graph has only `from`, `to`
@@ -28,7 +29,25 @@ pair_table_limit <- 5000L
 #' edge_table(fit)
 #' edge_table(fit, all = TRUE)
 #' @export
-edge_table <- function(x, all = FALSE, ...) {
+edge_table <- function(x, ...) {
+  UseMethod("edge_table")
+}
+
+#' @export
+edge_table.ggm_moderation <- function(x, ...) {
+  check_no_dots(...)
+  x$slopes
+}
+
+#' @export
+edge_table.ggm_difference <- function(x, ...) {
+  check_no_dots(...)
+  x$differences
+}
+
+#' @rdname edge_table
+#' @export
+edge_table.default <- function(x, all = FALSE, ...) {
   check_no_dots(...)
   check_flag(all)
   graph <- as_graph(x)

@@ -23,3 +23,8 @@ edge_partial_correlations <- function(precision) {
   root <- sqrt(precision$diagonal)
   -precision$values / (root[precision$edges[, 1L]] * root[precision$edges[, 2L]])
 }
+
+pair_partial_correlations <- function(precision, pairs) {
+  size <- length(precision$diagonal)
+  pair_values(edge_partial_correlations(precision), precision$edges, pairs, size)
+}

@@ -37,7 +37,7 @@
 #' @param x One study: a [study()], or a data frame or matrix of observations. Or several: the
 #'   result of [as_studies()] or [split_study()], or a list of studies or data frames.
 #' @param graph A graph, in any form that [ggm_graph()] takes. Variables that it leaves out get no
-#'   edge.
+#'   edge. `"saturated"` joins every pair that was measured together.
 #' @param effects A string: `"random"` allows for differences between the studies, and `"fixed"`
 #'   assumes that they sample one population.
 #' @param scale A string: `"study"` gives each study its own units, and `"common"` the same.
@@ -90,6 +90,10 @@ fit_given_graph <- function(model, edges) {
 
 observed_edges <- function(graph, studies, by_position) {
   variables <- studies_variables(studies)
+  if (identical(graph, "saturated")) {
+    check_size(length(variables), pair_table_limit, "The graph of all pairs", "Use a sparser one.")
+    return(all_edges_except(studies_unobserved(studies), length(variables)))
+  }
   edges <- as_graph(graph, variables, "graph", by_position)$edges
   check_observed(edges[studies_pair_sizes(studies, edges) == 0, , drop = FALSE], variables, "graph")
   edges

@@ -24,10 +24,15 @@
 #' | Summarise | [print()][print.ggm_estimate], [summary()][summary.ggm_estimate] |
 #' | Plot | [plot()][plot.ggm_estimate], [network_layout()] |
 #' | Ask whether studies agree | [heterogeneity()], [study_estimates()], [leave_one_out()] |
+#' | Ask why they differ | [moderate()], [small_study_test()], [study_influence()] |
+#' | Compare groups | [compare_networks()] |
+#' | Describe the variables | [node_table()] |
 #' | Measure uncertainty | [pair_table()], [confint()][confint.ggm_estimate], [bootstrap_edges()] |
 #' | Compare fits | [logLik()][logLik.ggm_estimate], [anova()][anova.ggm_estimate] |
+#' | Check, refit | [residuals()][residuals.ggm_estimate], [update()][update.ggm_estimate] |
 #' | Use a fit | [predict()][predict.ggm_estimate], [simulate()][simulate.ggm_estimate] |
 #' | Hand over to other tools | [coef(), tidy(), glance(), as.igraph()][estimate_conversions] |
+#' | Pool correlations for lavaan or metaSEM | [pooled_correlations()], [pooled_sem()] |
 #' | Make and compare graphs | [ggm_graph()], [compare_graphs()] |
 #' | Decompose a graph | [is_decomposable()], [junction_tree()], [triangulate_graph()] |
 #' | Take a graph's margins | [is_collapsible()], [marginal_graph()] |

@@ -36,6 +36,11 @@ edges_in <- function(edges, others, size) {
   edge_keys(edges, size) %in% edge_keys(others, size)
 }
 
+# The `values` of `edges` at `pairs`, and 0 for a pair that is not among them.
+pair_values <- function(values, edges, pairs, size) {
+  c(values, 0)[match(edge_keys(pairs, size), edge_keys(edges, size), nrow(edges) + 1L)]
+}
+
 union_edges <- function(edges, others, size) {
   tidy_edges(c(edges[, 1L], others[, 1L]), c(edges[, 2L], others[, 2L]), size)
 }

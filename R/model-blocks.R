@@ -39,10 +39,7 @@ model_block <- function(columns, n, root, unreported = no_edges, rows = NULL) {
 
 # A block for each pattern of gaps in the rows.
 pattern_blocks <- function(x, order, runtime) {
-  gaps <- which(is.na(x$data), arr.ind = TRUE, useNames = FALSE)
-  lacking <- split(gaps[, 2L], factor(gaps[, 1L], seq_len(nrow(x$data))))
-  patterns <- vapply(lacking, paste, "", collapse = " ")
-  lapply(unname(split(seq_along(patterns), match(patterns, patterns))), function(rows) {
+  lapply(unname(split(seq_len(nrow(x$data)), gap_patterns(is.na(x$data)))), function(rows) {
     columns <- order[!is.na(x$data[rows[1L], order])]
     root <- rows_root(standard_rows(x, rows, columns), runtime)
     model_block(columns, length(rows) * unspent_share(x), root, rows = rows)

@@ -70,8 +70,7 @@ joint_likelihood <- function(model, fit) {
   list(
     log_likelihood = -sum(model$weights * (constants + fit$misfits)) / 2, parameters = parameters,
     deviance = max(sum(model$weights * excess), 0),
-    residual_df = sum(choose(widths + 1, 2) - unreported) - parameters,
-    sizes = unname(model$shares * study_field(model$independent, "n"))
+    residual_df = sum(choose(widths + 1, 2) - unreported) - parameters
   )
 }
 

@@ -9,33 +9,50 @@ rows_per_free_pair <- 2
 ample_support <- 4
 
 # For observed `pairs`: list(partial, correlation), each from with_variances() with an `estimate`.
-# Without a fit of all pairs, one step of Fisher scoring leads there from the estimate `x`.
 judge_pairs <- function(x, pairs, correlations = FALSE) {
   model <- estimate_model(x)
-  free <- observed_pairs(model)
+  judge_free_pairs(model, all_pairs_fit(model, unshrunk_precision(model, x)), pairs, correlations)
+}
+
+# The fit in which the pairs `free` are estimated, if it is `whole`. Otherwise its `precision` is
+# the fit `sparse`, from which one step of Fisher scoring leads there. `sparse` is evaluated only
+# where the pairs have few individuals.
+all_pairs_fit <- function(model, sparse = searched_precision(model), free = observed_pairs(model)) {
   size <- length(model$variables)
   partners <- size - 1 - tabulate(free$listed, size)
-  sparse <- model_precision(model, x, x$unshrunk %||% x$precision)
   support <- all_pairs_support(model, partners)
   whole <- if (support >= 1) {
     fit_joint(anchored(model, sparse, support), all_edges_except(free$listed, size))$precision
   }
-  precision <- whole %||% sparse
-  evidence <- pair_evidence(model, precision, free, pairs, correlations)
-  edge <- match(edge_keys(pairs, size), edge_keys(precision$edges, size))
-  evidence$partial$fitted <- replace(edge_partial_correlations(precision)[edge], is.na(edge), 0)
+  list(
+    precision = whole %||% sparse, whole = !is.null(whole), free = free,
+    held = if (is.null(whole)) tabulate(sparse$edges, size) else (partners - 1) / 2
+  )
+}
+
+searched_precision <- function(model, forbid = studies_unobserved(model$studies)) {
+  fit <- search_joint(model, list(force = no_edges, forbid = forbid), NULL)
+  check_joint_fit(model, fit, "Leave out collinear variables.")
+  fit$precision
+}
+
+# `fit` is from all_pairs_fit().
+judge_free_pairs <- function(model, fit, pairs, correlations = FALSE) {
+  evidence <- pair_evidence(model, fit$precision, fit$free, pairs, correlations)
+  evidence$partial$fitted <- pair_partial_correlations(fit$precision, pairs)
   if (correlations) evidence$correlation <- with_own_tau(evidence$correlation, model)
   rows <- studies_pair_sizes(model$studies, pairs)
-  held <- if (is.null(whole)) tabulate(precision$edges, size) else (partners - 1) / 2
-  controls <- list(partial = held[pairs[, 1L]] + held[pairs[, 2L]], correlation = 0)
-  Map(function(part, controls) {
-    part <- with_variances(part, model)
-    step <- if (is.null(whole)) part$step else 0
-    part$estimate <- tanh(atanh(part$fitted) + step / (1 - part$fitted^2))
-    # As for Fisher's z of one sample, each variable held fixed costs an individual.
-    part$variance <- part$variance * rows / pmax(rows - controls - 3, 1)
-    part
-  }, evidence, controls[names(evidence)])
+  controls <- list(partial = fit$held[pairs[, 1L]] + fit$held[pairs[, 2L]], correlation = 0)
+  Map(with_estimates, evidence, controls[names(evidence)], MoreArgs = list(model, fit, rows))
+}
+
+with_estimates <- function(evidence, controls, model, fit, rows) {
+  evidence <- with_variances(evidence, model)
+  step <- if (fit$whole) 0 else evidence$step
+  evidence$estimate <- tanh(atanh(evidence$fitted) + step / (1 - evidence$fitted^2))
+  # As for Fisher's z of one sample, each variable held fixed costs an individual.
+  evidence$variance <- evidence$variance * rows / pmax.int(rows - controls - 3, 1)
+  evidence
 }
 
 # Ordinary correlations are expected to scatter by their own tau.
@@ -84,9 +101,9 @@ anchored <- function(model, precision, support) {
 
 # The same for the edges of `x` in its own graph.
 judge_edges <- function(x, model = estimate_model(x)) {
-  precision <- x$unshrunk %||% x$precision
+  precision <- unshrunk_precision(model, x)
   edges <- precision$edges
-  evidence <- pair_evidence(model, model_precision(model, x, precision), graph_pairs(edges), edges)
+  evidence <- pair_evidence(model, precision, graph_pairs(edges), edges)
   estimate <- edge_partial_correlations(precision)
   c(with_variances(evidence$partial, model), list(fitted = estimate, estimate = estimate))
 }
@@ -104,4 +121,13 @@ evidence_limits <- function(evidence, tails, variance = evidence$variance) {
   spread <- sqrt(variance) / (1 - evidence$fitted^2)
   quantiles <- stats::qt(rep(tails, each = length(spread)), evidence$df)
   matrix(tanh(atanh(evidence$estimate) + spread * quantiles), ncol = length(tails))
+}
+
+# For a value of zero, on Fisher's z scale.
+evidence_statistic <- function(evidence) {
+  atanh(evidence$estimate) * (1 - evidence$fitted^2) / sqrt(evidence$variance)
+}
+
+two_sided_p <- function(statistic, df) {
+  2 * stats::pt(-abs(statistic), df)
 }

@@ -31,14 +31,19 @@ pair_evidence <- function(model, precision, free, pairs, correlations = FALSE) {
   parts <- lapply(seq.int(0, max(nrow(pairs) - 1, 0), run), function(skipped) {
     rows <- seq_len(min(run, nrow(pairs) - skipped))
     terms <- pair_terms(model, precision, free, pairs[skipped + rows, , drop = FALSE], correlations)
-    sums <- sum_terms(model, terms)
-    part <- list(partial = lapply(sums, `[`, rows))
-    if (correlations) {
-      part$correlation <- c(lapply(sums, `[`, -rows), list(fitted = terms$correlation))
-    }
-    part
+    measure_evidence(model, terms, correlations)
   })
   Reduce(function(first, second) Map(function(a, b) Map(c, a, b), first, second), parts)
+}
+
+measure_evidence <- function(model, terms, correlations = TRUE) {
+  sums <- sum_terms(model, terms)
+  rows <- seq_along(terms$correlation)
+  evidence <- list(partial = lapply(sums, `[`, rows))
+  if (correlations) {
+    evidence$correlation <- c(lapply(sums, `[`, -rows), list(fitted = terms$correlation))
+  }
+  evidence
 }
 
 # For each row of `terms`:

@@ -53,6 +53,10 @@ model_precision <- function(model, x, precision = x$precision) {
   scale_entries(precision, (model$units %||% 1) / x$sd)
 }
 
+unshrunk_precision <- function(model, x) {
+  model_precision(model, x, x$unshrunk %||% x$precision)
+}
+
 pooled_sd <- function(studies, places, size) {
   squares <- weights <- numeric(size)
   for (k in seq_along(studies)) {
@@ -65,7 +69,7 @@ pooled_sd <- function(studies, places, size) {
 
 check_common_scale <- function(studies) {
   unitless <- vapply(studies, function(x) all(abs(x$sd - 1) < 1e-6), NA)
-  correlations <- unitless & vapply(studies, function(x) is.null(x$data), NA)
+  correlations <- vapply(studies, has_only_correlations, NA)
   if (any(correlations) && !all(unitless)) {
     abort_ggm("mixed_scales", c(
       '{.code scale = "common"} needs the variances of every study, and

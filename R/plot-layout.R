@@ -1,7 +1,8 @@
 #' Positions for the nodes of a network
 #'
-#' The layout that `plot()` uses. Pass it as `layout` to draw several networks alike, or move nodes
-#' by editing it. It is the same on every call, and leaves R's random stream as it was.
+#' The layout that `plot()` uses, in which strong edges are short. Pass it as `layout` to draw
+#' several networks alike, or move nodes by editing it. It is the same on every call, and leaves R's
+#' random stream as it was.
 #'
 #' @param x A graph or an estimate.
 #' @param ... Must be empty.
@@ -12,15 +13,19 @@
 #' @export
 network_layout <- function(x, ...) {
   check_no_dots(...)
-  graph <- as_graph(x)
+  strength <- if (inherits(x, "ggm_estimate")) abs(edge_partial_correlations(x$precision))
+  weighted_layout(as_graph(x), strength)
+}
+
+weighted_layout <- function(graph, strength) {
   size <- length(graph$nodes)
   withr::local_seed(1L)
   network <- plain_igraph(graph$edges, size)
+  strength <- pmax(strength %||% rep(1, nrow(graph$edges)), 0.01, na.rm = TRUE)
+  igraph::edge_attr(network) <- list(strength = strength / mean(strength))
   positions <- if (size <= 8L) circle_layout(network) else component_layout(network)
   positions <- unit_square(positions)
-  if (size > 8L && size <= labelled_nodes_limit) {
-    positions <- unit_square(spread_apart(positions, graph))
-  }
+  if (size > 8L && size <= short_named_nodes_limit) positions <- spread_apart(positions, graph)
   structure(positions, dimnames = list(graph$nodes, c("x", "y")))
 }
 
@@ -55,11 +60,12 @@ connected_layout <- function(network, nodes) {
     return(cbind(seq_along(nodes), seq_along(nodes)))
   }
   part <- igraph::induced_subgraph(network, nodes)
+  strength <- igraph::edge_attr(part, "strength")
   if (length(nodes) > 1000L) {
-    return(igraph::layout_with_fr(part, niter = 200L))
+    return(igraph::layout_with_fr(part, niter = 200L, weights = strength))
   }
   start <- igraph::layout_with_mds(part) + stats::runif(2L * length(nodes), -0.2, 0.2)
-  curl_up(igraph::layout_with_kk(part, coords = start))
+  curl_up(igraph::layout_with_kk(part, coords = start, weights = 1 / strength^0.75))
 }
 
 # Bends a long thin layout into an open ring, which is three times as long in the same square.
@@ -96,24 +102,26 @@ unit_square <- function(positions) {
   cbind(rescale(positions[, 1L]), rescale(positions[, 2L]))
 }
 
-# Pushes nodes apart until their labels have room and, in a sparse graph, lie on no other's edge.
+# Pushes nodes apart until there is room for an edge between any two and, in a sparse graph, they
+# lie on no other's edge.
 spread_apart <- function(positions, graph) {
-  spacing <- 0.5 / sqrt(nrow(positions))
-  widths <- text_width(node_labels(graph))
-  wide <- pmax(outer(widths, widths, "+") / 80, spacing)
-  avoided <- if (nrow(graph$edges) <= 3L * nrow(positions)) graph$edges else no_edges
-  for (step in seq_len(60L)) {
+  radius <- node_radius(nrow(positions))
+  avoided <- if (nrow(graph$edges) <= 2L * nrow(positions)) graph$edges else no_edges
+  # Halfway to even margins, so that a few stray nodes don't squeeze the rest.
+  positions <- (positions + unit_square(apply(positions, 2L, rank))) / 2
+  for (step in seq_len(80L)) {
     across <- outer(positions[, 1L], positions[, 1L], "-")
     up <- outer(positions[, 2L], positions[, 2L], "-")
-    positions <- positions + repulsion(across, up, wide, spacing) +
-      edge_repulsion(across, up, avoided, 0.4 * spacing)
+    positions <- positions + repulsion(across, up, 3.4 * radius)
+    if (step <= 60L) positions <- positions + edge_repulsion(across, up, avoided, radius) / 2
+    positions <- pmin(pmax(positions, 0), 1)
   }
-  positions
+  unit_square(positions)
 }
 
-# Each row's move away from the points at offsets `across` and `up` that lie within an ellipse.
-repulsion <- function(across, up, wide, tall) {
-  distance <- pmax(sqrt((across / wide)^2 + (up / tall)^2), 1e-6)
+# Each row's move away from the points at offsets `across` and `up` that lie within `reach`.
+repulsion <- function(across, up, reach) {
+  distance <- pmax(sqrt(across^2 + up^2) / reach, 1e-6)
   push <- pmax(1 - distance, 0) / distance / 4
   cbind(rowSums(across * push), rowSums(up * push))
 }
@@ -125,16 +133,15 @@ edge_repulsion <- function(across, up, edges, clearance) {
   along <- (from_start(across) * run(across) + from_start(up) * run(up)) /
     pmax(run(across)^2 + run(up)^2, 1e-12)
   along <- pmin(pmax(along, 0), 1)
-  repulsion(
-    from_start(across) - along * run(across), from_start(up) - along * run(up), clearance, clearance
-  )
+  repulsion(from_start(across) - along * run(across), from_start(up) - along * run(up), clearance)
 }
 
-# The user's `layout` for `graph`, in the unit square and in the order of its nodes.
-layout_positions <- function(graph, layout) {
+# The user's `layout` for `x`, in the unit square and in the order of its nodes.
+layout_positions <- function(x, layout) {
   if (is.null(layout)) {
-    return(network_layout(graph))
+    return(network_layout(x))
   }
+  graph <- as_graph(x)
   if (is.data.frame(layout)) layout <- as.matrix(layout)
   if (!is.matrix(layout) || ncol(layout) != 2L || !all(is.finite(layout))) {
     abort_argument(layout, "layout", "a numeric matrix with two columns and a row for each node")

@@ -1,24 +1,23 @@
 # The combined network at the left, and a grid of small copies at the right, one for each study.
 # Facets can't differ in size, so the copies are placed by hand in one panel.
-plot_studies <- function(x, studies = NULL, layout = NULL, labels = NULL, ...) {
-  check_no_dots(...)
+plot_studies <- function(x, studies = NULL, ...) {
+  view <- network_view(x, ...)
   graph <- x$graph
   size <- length(graph$nodes)
   shown <- shown_studies(x, studies, if (size <= 10L) 36L else 9L)
-  positions <- layout_positions(graph, layout)
   cells <- study_cells(length(shown))
-  copies <- lapply(seq_along(shown), function(k) study_copy(x, shown[k], positions, cells[k, ]))
+  copies <- lapply(seq_along(shown), function(k) study_copy(x, shown[k], view$nodes, cells[k, ]))
   gather <- function(field) do.call(rbind, lapply(copies, `[[`, field))
-  combined <- edge_segments(graph$edges, positions, edge_partial_correlations(x$precision))
+  combined <- edge_segments(graph$edges, view$nodes, edge_partial_correlations(x$precision))
   unobserved <- unobserved_pairs(x)
-  network_canvas(margin = c(0.2, 0.02)) +
-    cell_layers(cells, names(x$studies)[shown]) +
-    unobserved_layer(unobserved, positions) +
-    edge_layers(rbind(gather("segments"), combined), graph) +
+  title <- data.frame(x = 0.5, y = 1.07 + max(view$nodes$radius), label = "Combined", room = 0.25)
+  behind <- list(
+    cell_layers(cells, names(x$studies)[shown]), geom_fitted_text(title, broken = FALSE)
+  )
+  caption <- c(network_caption(graph, unobserved), studies_caption(x, shown), view$caption)
+  network_plot(view, combined, unobserved, behind, gather("segments")) +
     copy_node_layers(gather("nodes"), size, cells$height[1L]) +
-    node_layers(graph, positions, labels, scale = 0.8) +
-    ggplot2::annotate("text", 0.5, 1.12, label = "Combined", fontface = "bold", size = 3.8) +
-    plot_titles(NULL, caption = c(network_caption(graph, unobserved), studies_caption(x, shown)))
+    plot_titles(NULL, caption = caption)
 }
 
 # The positions of the user's `studies`, or else of the `limit` largest.
@@ -32,31 +31,28 @@ shown_studies <- function(x, studies, limit) {
 study_cells <- function(count) {
   columns <- if (count <= 2L) 1L else ceiling(sqrt(count))
   rows <- max(2L, ceiling(count / columns))
-  width <- min(0.3 + 0.35 * columns, 1.4) / columns
-  height <- 1.2 / rows
+  width <- min(0.3 + 0.45 * columns, 1.8) / columns
+  height <- 1.5 / rows
   index <- seq_len(count) - 1L
   data.frame(
-    left = 1.22 + index %% columns * width, top = 1.15 - index %/% columns * height,
+    left = 1.22 + index %% columns * width, top = 1.28 - index %/% columns * height,
     width = width, height = height
   )
 }
 
-study_copy <- function(x, position, positions, cell) {
+study_copy <- function(x, position, nodes, cell) {
   study <- x$studies[[position]]
-  placed <- cbind(
-    cell$left + cell$width * (0.12 + 0.76 * positions[, 1L]),
-    cell$top - cell$height * (0.9 - 0.64 * positions[, 2L])
+  placed <- data.frame(
+    x = cell$left + cell$width * (0.12 + 0.76 * nodes$x),
+    y = cell$top - cell$height * (0.9 - 0.64 * nodes$y)
   )
   measured <- match(study$variables, x$graph$nodes)
   own <- study_network(x, position)
   list(
     segments = edge_segments(
-      own$edges, placed[measured, , drop = FALSE], own$strength, min(0.6, 1.5 * cell$height)
+      own$edges, placed[measured, ], own$strength, min(0.6, 1.2 * cell$height)
     ),
-    nodes = data.frame(
-      x = placed[, 1L], y = placed[, 2L], measured = seq_len(nrow(placed)) %in% measured,
-      row.names = NULL
-    )
+    nodes = cbind(placed, measured = seq_len(nrow(placed)) %in% measured)
   )
 }
 
@@ -76,21 +72,21 @@ study_network <- function(x, position) {
 cell_layers <- function(cells, names) {
   cells$x <- cells$left + cells$width / 2
   cells$y <- cells$top - cells$height / 2
-  cells$label <- clip_studies(names, max(14L, round(cells$width[1L] * 35)))
+  titles <- data.frame(
+    x = cells$x, y = cells$top - 0.11 * cells$height, room = 0.47 * cells$width,
+    label = clip_studies(names, max(14L, round(cells$width[1L] * 35)))
+  )
   list(
     ggplot2::geom_tile(
       data = cells, width = 0.96 * cells$width[1L], height = 0.96 * cells$height[1L],
       fill = "grey96"
     ),
-    ggplot2::geom_text(
-      aes(y = .data$top - 0.11 * .data$height, label = .data$label), cells,
-      size = min(3.4, 0.6 + 4.5 * cells$width[1L])
-    )
+    geom_fitted_text(titles, broken = FALSE)
   )
 }
 
 copy_node_layers <- function(nodes, size, height) {
-  dot <- min(2.5, 14 * sqrt(height / size) * 0.45)
+  dot <- min(2, 4.5 * sqrt(height / size))
   list(
     ggplot2::geom_point(
       data = nodes[nodes$measured, ], size = dot, stroke = 0.2, colour = plot_colours[["ink"]]

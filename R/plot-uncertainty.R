@@ -30,7 +30,8 @@ plot.ggm_heterogeneity <- function(x, ...) {
 #' Plot the stability of edges
 #'
 #' For each pair, how often the refits selected it, beside its partial correlation and the spread
-#' of that over the refits. Up to 50 pairs are named; plot some rows of the result to name others.
+#' of that over the refits. Of more than 50 pairs, it shows the 25 strongest and the 25 least
+#' certain; plot some rows of the result for others.
 #'
 #' @param x A result of [bootstrap_edges()] or [leave_one_out()], or some of its rows.
 #' @param ... Must be empty.
@@ -41,13 +42,16 @@ plot.ggm_heterogeneity <- function(x, ...) {
 plot.ggm_stability <- function(x, ...) {
   check_no_dots(...)
   pairs <- as.data.frame(x)[order(-x$frequency, -abs(x$partial_correlation)), ]
+  strongest <- utils::head(order(-abs(pairs$partial_correlation)), labelled_axis_limit / 2)
+  shown <- utils::head(union(strongest, order(abs(pairs$frequency - 0.5))), labelled_axis_limit)
+  pairs <- pairs[sort(shown), ]
   pairs$row <- seq_len(nrow(pairs))
-  panels <- c("Share of refits with the edge", "Partial correlation and its spread")
+  panels <- c("Share of refits\nwith the edge", "Partial\ncorrelation")
   in_panel <- function(k, data) {
     data$panel <- factor(rep(panels[k], nrow(data)), panels)
     data
   }
-  dot <- min(2, 20 / sqrt(nrow(pairs)))
+  dot <- min(1.8, 9 / sqrt(nrow(pairs)))
   ggplot2::ggplot(mapping = aes(y = .data$row, colour = .data$selected, shape = .data$selected)) +
     ggplot2::geom_vline(
       aes(xintercept = .data$at),
@@ -60,10 +64,13 @@ plot.ggm_stability <- function(x, ...) {
       linewidth = dot / 4, show.legend = FALSE
     ) +
     ggplot2::geom_point(aes(.data$partial_correlation), in_panel(2L, pairs), size = dot) +
-    ggplot2::facet_wrap(ggplot2::vars(.data$panel), scales = "free_x") +
     chosen_scales(c("edge of the estimate", "no edge")) +
     plot_theme() +
-    ggplot2::theme(panel.spacing = ggplot2::unit(1.5, "lines")) +
-    name_axis("y", pair_names(pairs$from, pairs$to, 16L)) +
-    plot_titles("Stability of the edges", attr(x, "method"))
+    side_by_side("panel") +
+    ggplot2::scale_x_continuous(n.breaks = 3L) +
+    name_axis("y", pair_names(pairs$from, pairs$to, 14L), expand = c(0, 0.7)) +
+    plot_titles(
+      "Stability of the edges", attr(x, "method"),
+      if (nrow(x) > nrow(pairs)) sprintf("The strongest and least certain of %d pairs.", nrow(x))
+    )
 }

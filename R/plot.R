@@ -1,18 +1,20 @@
 #' Plot a graph or an estimate
 #'
 #' Every plot is a ggplot object: add to it with `+`, save it with [ggplot2::ggsave()], and
-#' `print()` it inside a loop or a function. The colours are colour-blind safe, and plotting leaves
-#' R's random stream as it was.
+#' `print()` it inside a loop or a function. They read in grey and without colour vision, at 3.5
+#' inches wide and above, and plotting leaves R's random stream as it was.
 #'
 #' # Types
 #'
 #' | `type` | For | What it shows |
 #' |---|---|---|
-#' | `"network"` | all | Edges, blue if positive and orange if negative, wider if stronger |
+#' | `"network"` | all | Edges: wider if stronger, and dashed and orange if negative |
 #' | `"matrix"` | estimates | Fitted and partial correlations, with unobserved pairs marked |
 #' | `"studies"` | combinations | The studies beside the combined network, on one layout |
 #' | `"coverage"` | combinations | Which study measured which variable |
-#' | `"forest"` | combinations | One edge in each study |
+#' | `"forest"` | combinations | One edge in each study, with weights and a prediction interval |
+#' | `"funnel"` | combinations | One edge against its standard error, with [small_study_test()] |
+#' | `"influence"` | combinations | Which study moves which edge, from [study_influence()] |
 #' | `"heterogeneity"` | combinations | Each study's share of the disagreement |
 #' | `"path"` | penalty paths | Edges and the tuning score against the penalty |
 #' | `"inclusion"` | [select_fincs()] | The inclusion probability of each pair |
@@ -21,27 +23,34 @@
 #'
 #' The default is `"studies"` for a combination of up to 30 variables, and otherwise `"network"`.
 #'
-#' # Arguments of the types
+#' # Arguments of `"network"` and `"studies"`
 #'
-#' * `layout`, for `"network"` and `"studies"`: a matrix with two columns and a row for each node,
-#'   as [network_layout()] gives.
-#' * `labels`, for the same: `TRUE`, `FALSE`, or the names of the nodes to label. By default all
-#'   are labelled up to 60 nodes, and beyond that up to 15 of those with most edges.
+#' * `layout`: a matrix with two columns and a row for each node, as [network_layout()] gives.
+#' * `groups`: a named list of sets of variables, or a vector with the group of each. Nodes are
+#'   filled by group, in colours that differ in lightness.
+#' * `labels`: `TRUE`, `FALSE`, or the names of the nodes to label. By default all are labelled up
+#'   to 60 nodes, or 120 with short names, and beyond that up to 15 of those with most edges.
+#' * `short_labels`: a character vector named by the variables, `TRUE` for numbers, or `FALSE` for
+#'   whole names. By default a name that does not fit its node is abbreviated. The caption has the
+#'   key.
+#' * `edge_values`: `TRUE` to write each partial correlation on its edge, for the 100 strongest.
+#' * `predictability`: `TRUE` for a ring around each node, with the share from [node_table()].
+#' * `maximum`: the partial correlation of the widest line, by default that of the strongest edge.
+#'   Give two plots the same `maximum` and `layout` to compare them.
+#'
+#' An edge bends where it would pass through another node. Under `method = "compose"`, the
+#' `"studies"` plot shows each study's own selection. Otherwise it shows the combined edges among
+#' the study's variables, each with as many of its neighbours held fixed as the study allows.
+#'
+#' # Other arguments
+#'
 #' * `studies`, for `"studies"` and `"forest"`: names or positions of the studies to show. By
-#'   default `"studies"` shows the 36 largest for up to 10 variables, and otherwise the 9 largest.
-#' * `edge`, for `"forest"`: the names of two variables. By default the strongest edge.
-#' * `measure`, for `"forest"`: `"partial"` (the default) or `"correlation"`.
-#'
-#' # Comparing studies
-#'
-#' A partial correlation depends on what is held fixed, so studies with different variables do not
-#' estimate the same one. The forest plot holds fixed the pair's neighbours in the graph, which
-#' under the model is the same as holding everything fixed. A study that lacks some neighbours, or
-#' has too few rows for all, is drawn hollow beside the model's value for what it can hold fixed.
-#' Ordinary correlations, `measure = "correlation"`, are always comparable.
-#'
-#' Under `method = "compose"`, the `"studies"` plot shows each study's own selection. Otherwise it
-#' shows the combined edges among the study's variables, estimated as in the forest plot.
+#'   default `"studies"` shows the 36 largest for up to 10 variables, and otherwise the 9 largest,
+#'   and `"forest"` the 100 with most weight.
+#' * `edge`, for `"forest"` and `"funnel"`: the names of two variables. By default the strongest
+#'   edge.
+#' * `measure`, for `"forest"`: `"partial"`, the default, for the values of [study_estimates()], or
+#'   `"correlation"` for the reported correlations.
 #'
 #' # Size
 #'
@@ -79,7 +88,8 @@ available_plots <- function(x) {
   by_class <- list(
     ggm_estimate = list(matrix = plot_matrix),
     ggm_combination = list(
-      studies = plot_studies, forest = plot_forest,
+      studies = plot_studies, forest = plot_forest, funnel = plot_funnel,
+      influence = plot_influence,
       coverage = function(x, ...) plot.ggm_studies(x$studies, ...),
       heterogeneity = function(x, ...) plot(heterogeneity(x), ...)
     ),

@@ -40,16 +40,38 @@ print.ggm_graph <- function(x, n = 10, ...) {
 }
 
 # Some rows of an edge table, out of `total`.
-format_edges <- function(table, total) {
+format_edges <- function(table, total, level = NULL) {
   if (length(table$from) == 0L) {
     return(NULL)
   }
-  columns <- Filter(length, list(
+  known <- function(name, text) if (!all(is.na(table[[name]]))) text
+  columns <- list(
     "Partial correlation" = format_fixed(as.numeric(table$partial_correlation)),
-    "Std. error" = if (!all(is.na(table$std_error))) format_fixed(table$std_error),
-    n = format_count(as.numeric(table$n))
-  ))
-  others <- sum(pmax(nchar(names(columns)), 9L) + 2L)
-  pairs <- list(Edge = pair_names(table$from, table$to, name_width(others)))
+    SE = known("std_error", format_fixed(table$std_error)),
+    CI = known("lower", paste(format_fixed(table$lower, 2L), "to", format_fixed(table$upper, 2L))),
+    k = known("studies", format_count(table$studies)), n = known("n", format_count(table[["n"]])),
+    I2 = known("i2", ifelse(is.na(table$i2), "", sprintf("%.0f%%", 100 * table$i2)))
+  )
+  if (!is.null(level)) names(columns)[c(1L, 3L)] <- c("Partial r", sprintf("%g%% CI", 100 * level))
+  format_pair_columns(table, Filter(length, columns), total)
+}
+
+# With the name of each pair first, in the room that is left.
+format_pair_columns <- function(table, columns, total) {
+  widths <- pmax(nchar(names(columns)), vapply(columns, function(x) max(text_width(x)), 0L))
+  pairs <- list(Edge = pair_names(table$from, table$to, name_width(sum(widths + 2L))))
   format_columns(c(pairs, columns), total, "edge_table()")
+}
+
+# Some rows of a table of tested pairs, out of `total`. `labels` is a list of named text columns.
+format_tests <- function(table, labels, name, values, total) {
+  if (nrow(table) == 0L) {
+    return(NULL)
+  }
+  adjusted <- replace(format_fixed(table$p_adjusted), which(table$p_adjusted < 0.001), "< 0.001")
+  columns <- c(
+    lapply(labels, clip_names), stats::setNames(list(format_fixed(values)), name),
+    list(SE = format_fixed(table$std_error), `Adjusted p` = adjusted)
+  )
+  format_pair_columns(table, columns, total)
 }

@@ -104,8 +104,8 @@ repeat_on_resample <- function(fit, task, model) {
     return(repeat_on_blocks(fit, resample_model(model)))
   }
   if (!is_combination(fit)) {
-    given <- list2env(list(x = resample_study(fit$studies[[1L]])))
-    return(do.call(fit$selector$name, c(list(quote(x)), fit$selector$args), envir = given))
+    x <- resample_study(fit$studies[[1L]])
+    return(run_selector(fit$selector$name, x, fit$selector$args))
   }
   parent <- attr(fit$studies, "parent")
   studies <- if (is.null(parent)) {

@@ -101,7 +101,7 @@ labelled_groups <- function(table, columns, filled) {
   check_labelled(parts[[1L]], filled, names(table)[columns[1L]])
   first <- parts[[1L]]
   distinct <- unique(first)
-  keys <- tolower(gsub("\\s+", " ", utf8::utf8_normalize(distinct, map_compat = TRUE)))
+  keys <- label_keys(distinct)
   labels <- distinct[match(keys, keys)][match(first, distinct)]
   merged <- which(duplicated(keys))
   for (part in parts[-1L]) labels <- nested_labels(labels, part)
@@ -117,6 +117,10 @@ labelled_groups <- function(table, columns, filled) {
       rep("merged_labels", length(merged))
     )
   )
+}
+
+label_keys <- function(labels) {
+  tolower(gsub("\\s+", " ", utf8::utf8_normalize(labels, map_compat = TRUE)))
 }
 
 # An inner label may be written once, on the first row of its sample.

@@ -4,11 +4,13 @@
 \alias{anova.ggm_estimate}
 \title{Compare nested graphs}
 \usage{
-\method{anova}{ggm_estimate}(object, ...)
+\method{anova}{ggm_estimate}(object, ..., test = c("Chisq", "LRT"))
 }
 \arguments{
 \item{object, ...}{Unpenalised estimates from the same studies, in any order. One estimate alone
 is compared with the graph of all observed pairs.}
+
+\item{test}{A string. \code{"Chisq"} and \code{"LRT"} both name the one test that there is.}
 }
 \value{
 An \code{anova} table, with the graphs in order of size.

@@ -2,16 +2,20 @@
 % Please edit documentation in R/estimate-table.R
 \name{edge_table}
 \alias{edge_table}
+\alias{edge_table.default}
 \title{The edges of an estimate, as a table}
 \usage{
-edge_table(x, all = FALSE, ...)
+edge_table(x, ...)
+
+\method{edge_table}{default}(x, all = FALSE, ...)
 }
 \arguments{
-\item{x}{An estimate, or a graph.}
-
-\item{all}{\code{TRUE} for every pair, with or without an edge. Takes at most 5,000 variables.}
+\item{x}{An estimate or a graph. Or a result of \code{\link[=moderate]{moderate()}} or \code{\link[=compare_networks]{compare_networks()}}, whose pages
+give its columns.}
 
 \item{...}{Must be empty.}
+
+\item{all}{\code{TRUE} for every pair, with or without an edge. Takes at most 5,000 variables.}
 }
 \value{
 A data frame, with the pairs in the order of the variables. A graph has only \code{from}, \code{to}

@@ -13,7 +13,7 @@
 
 \method{as.data.frame}{ggm_estimate}(x, row.names = NULL, optional = FALSE, all = FALSE, ...)
 
-as.igraph.ggm_estimate(x, ...)
+as.igraph.ggm_estimate(x, weight = c("none", "distance", "strength"), ...)
 
 tidy.ggm_estimate(x, conf.int = FALSE, conf.level = 0.95, ...)
 
@@ -22,7 +22,7 @@ glance.ggm_estimate(x, ...)
 \arguments{
 \item{object, x}{An estimate. \code{as.data.frame()} and \code{as.igraph()} also take a graph.}
 
-\item{...}{Must be empty, except in \code{as.data.frame()}, which ignores them.}
+\item{...}{Ignored, because other packages pass their own arguments on.}
 
 \item{row.names}{\code{NULL}, or a character vector of row names.}
 
@@ -30,14 +30,19 @@ glance.ggm_estimate(x, ...)
 
 \item{all}{\code{TRUE} for every pair, as in \code{\link[=edge_table]{edge_table()}}.}
 
+\item{weight}{A string: what to put in the edge attribute \code{weight}, which igraph uses unasked. It
+reads a weight as a \code{"distance"} in paths, closeness and betweenness, and as a \code{"strength"} in
+clusters, layouts and eigenvector centrality. With \code{"none"}, the default, those are unweighted.}
+
 \item{conf.int}{\code{TRUE} to add the intervals of \code{\link[=confint.ggm_estimate]{confint.ggm_estimate()}}.}
 
 \item{conf.level}{A number between 0 and 1: their level.}
 }
 \value{
-\code{tidy()} gives a data frame with \code{term}, \code{from}, \code{to}, \code{estimate} and \code{std.error}, and
-for a combination \code{n}. \code{glance()} gives one with the numbers of \code{variables}, \code{edges} and
-\code{studies}, \code{nobs}, \code{logLik}, \code{AIC} and \code{BIC}, and the \code{tau} and \code{p.value.heterogeneity} of
+\code{tidy()} gives a data frame with \code{term}, \code{from}, \code{to}, \code{estimate}, \code{std.error},
+\code{statistic} and \code{p.value}, and for a combination \code{n}. The test is the one that matches
+\code{confint()}, on Fisher's z scale. \code{glance()} gives one with the numbers of \code{variables}, \code{edges}
+and \code{studies}, \code{nobs}, \code{logLik}, \code{AIC} and \code{BIC}, and the \code{tau} and \code{p.value.heterogeneity} of
 \code{\link[=heterogeneity]{heterogeneity()}}, which are \code{NA} for one study.
 }
 \description{
@@ -46,10 +51,11 @@ for a combination \code{n}. \code{glance()} gives one with the numbers of \code{
 \code{\link[=edge_table]{edge_table()}}, \code{vcov()} and \code{confint()}.
 \item \code{as.data.frame()} gives the \code{\link[=edge_table]{edge_table()}}.
 \item \code{igraph::as.igraph()} gives an undirected igraph. An estimate's edges carry their
-\code{partial_correlation}, and its absolute value as \code{weight}, because igraph's algorithms need
-positive weights.
+\code{partial_correlation}, its absolute value as \code{strength}, and one over that as \code{distance}.
 \item \code{tidy()} and \code{glance()}, from broom or generics, give one row for each edge and one row for the
-model.
+model. See also \link[=residuals.ggm_estimate]{augment()}.
+\item \code{lmtest::coeftest()} and \code{lmtest::coefci()} give the tests of \code{tidy()} and the intervals of
+\code{confint()}.
 }
 }
 \examples{

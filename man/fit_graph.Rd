@@ -17,7 +17,7 @@ fit_graph(
 result of \code{\link[=as_studies]{as_studies()}} or \code{\link[=split_study]{split_study()}}, or a list of studies or data frames.}
 
 \item{graph}{A graph, in any form that \code{\link[=ggm_graph]{ggm_graph()}} takes. Variables that it leaves out get no
-edge.}
+edge. \code{"saturated"} joins every pair that was measured together.}
 
 \item{effects}{A string: \code{"random"} allows for differences between the studies, and \code{"fixed"}
 assumes that they sample one population.}

@@ -30,10 +30,15 @@ measured partly overlapping variables. Start with \code{\link[=combine_studies]{
    Summarise \tab \link[=print.ggm_estimate]{print()}, \link[=summary.ggm_estimate]{summary()} \cr
    Plot \tab \link[=plot.ggm_estimate]{plot()}, \code{\link[=network_layout]{network_layout()}} \cr
    Ask whether studies agree \tab \code{\link[=heterogeneity]{heterogeneity()}}, \code{\link[=study_estimates]{study_estimates()}}, \code{\link[=leave_one_out]{leave_one_out()}} \cr
+   Ask why they differ \tab \code{\link[=moderate]{moderate()}}, \code{\link[=small_study_test]{small_study_test()}}, \code{\link[=study_influence]{study_influence()}} \cr
+   Compare groups \tab \code{\link[=compare_networks]{compare_networks()}} \cr
+   Describe the variables \tab \code{\link[=node_table]{node_table()}} \cr
    Measure uncertainty \tab \code{\link[=pair_table]{pair_table()}}, \link[=confint.ggm_estimate]{confint()}, \code{\link[=bootstrap_edges]{bootstrap_edges()}} \cr
    Compare fits \tab \link[=logLik.ggm_estimate]{logLik()}, \link[=anova.ggm_estimate]{anova()} \cr
+   Check, refit \tab \link[=residuals.ggm_estimate]{residuals()}, \link[=update.ggm_estimate]{update()} \cr
    Use a fit \tab \link[=predict.ggm_estimate]{predict()}, \link[=simulate.ggm_estimate]{simulate()} \cr
    Hand over to other tools \tab \link[=estimate_conversions]{coef(), tidy(), glance(), as.igraph()} \cr
+   Pool correlations for lavaan or metaSEM \tab \code{\link[=pooled_correlations]{pooled_correlations()}}, \code{\link[=pooled_sem]{pooled_sem()}} \cr
    Make and compare graphs \tab \code{\link[=ggm_graph]{ggm_graph()}}, \code{\link[=compare_graphs]{compare_graphs()}} \cr
    Decompose a graph \tab \code{\link[=is_decomposable]{is_decomposable()}}, \code{\link[=junction_tree]{junction_tree()}}, \code{\link[=triangulate_graph]{triangulate_graph()}} \cr
    Take a graph's margins \tab \code{\link[=is_collapsible]{is_collapsible()}}, \code{\link[=marginal_graph]{marginal_graph()}} \cr

@@ -32,8 +32,9 @@ individuals.
 several studies it therefore includes their disagreement: use \code{\link[=anova]{anova()}} to test edges.
 }
 \details{
-Under random effects each study counts by its weight, in all but \code{nobs()}. A row with missing
-values adds the likelihood of the values that it has.
+Under random effects each study counts by its weight, in all but \code{nobs()}, which is also the
+size that \code{\link[=BIC]{BIC()}} charges for. A row with missing values adds the likelihood of the values that
+it has.
 }
 \examples{
 fit <- fit_graph(trees, ~ Girth:Volume + Height:Volume)

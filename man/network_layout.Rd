@@ -15,8 +15,9 @@ network_layout(x, ...)
 A matrix with a named row for each node and columns \code{x} and \code{y}, between 0 and 1.
 }
 \description{
-The layout that \code{plot()} uses. Pass it as \code{layout} to draw several networks alike, or move nodes
-by editing it. It is the same on every call, and leaves R's random stream as it was.
+The layout that \code{plot()} uses, in which strong edges are short. Pass it as \code{layout} to draw
+several networks alike, or move nodes by editing it. It is the same on every call, and leaves R's
+random stream as it was.
 }
 \examples{
 layout <- network_layout(select_stepwise(swiss))

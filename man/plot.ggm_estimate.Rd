@@ -28,17 +28,19 @@ A ggplot object.
 }
 \description{
 Every plot is a ggplot object: add to it with \code{+}, save it with \code{\link[ggplot2:ggsave]{ggplot2::ggsave()}}, and
-\code{print()} it inside a loop or a function. The colours are colour-blind safe, and plotting leaves
-R's random stream as it was.
+\code{print()} it inside a loop or a function. They read in grey and without colour vision, at 3.5
+inches wide and above, and plotting leaves R's random stream as it was.
 }
 \section{Types}{
 \tabular{lll}{
    \code{type} \tab For \tab What it shows \cr
-   \code{"network"} \tab all \tab Edges, blue if positive and orange if negative, wider if stronger \cr
+   \code{"network"} \tab all \tab Edges: wider if stronger, and dashed and orange if negative \cr
    \code{"matrix"} \tab estimates \tab Fitted and partial correlations, with unobserved pairs marked \cr
    \code{"studies"} \tab combinations \tab The studies beside the combined network, on one layout \cr
    \code{"coverage"} \tab combinations \tab Which study measured which variable \cr
-   \code{"forest"} \tab combinations \tab One edge in each study \cr
+   \code{"forest"} \tab combinations \tab One edge in each study, with weights and a prediction interval \cr
+   \code{"funnel"} \tab combinations \tab One edge against its standard error, with \code{\link[=small_study_test]{small_study_test()}} \cr
+   \code{"influence"} \tab combinations \tab Which study moves which edge, from \code{\link[=study_influence]{study_influence()}} \cr
    \code{"heterogeneity"} \tab combinations \tab Each study's share of the disagreement \cr
    \code{"path"} \tab penalty paths \tab Edges and the tuning score against the penalty \cr
    \code{"inclusion"} \tab \code{\link[=select_fincs]{select_fincs()}} \tab The inclusion probability of each pair \cr
@@ -50,28 +52,37 @@ R's random stream as it was.
 The default is \code{"studies"} for a combination of up to 30 variables, and otherwise \code{"network"}.
 }
 
-\section{Arguments of the types}{
+\section{Arguments of \code{"network"} and \code{"studies"}}{
 \itemize{
-\item \code{layout}, for \code{"network"} and \code{"studies"}: a matrix with two columns and a row for each node,
-as \code{\link[=network_layout]{network_layout()}} gives.
-\item \code{labels}, for the same: \code{TRUE}, \code{FALSE}, or the names of the nodes to label. By default all
-are labelled up to 60 nodes, and beyond that up to 15 of those with most edges.
+\item \code{layout}: a matrix with two columns and a row for each node, as \code{\link[=network_layout]{network_layout()}} gives.
+\item \code{groups}: a named list of sets of variables, or a vector with the group of each. Nodes are
+filled by group, in colours that differ in lightness.
+\item \code{labels}: \code{TRUE}, \code{FALSE}, or the names of the nodes to label. By default all are labelled up
+to 60 nodes, or 120 with short names, and beyond that up to 15 of those with most edges.
+\item \code{short_labels}: a character vector named by the variables, \code{TRUE} for numbers, or \code{FALSE} for
+whole names. By default a name that does not fit its node is abbreviated. The caption has the
+key.
+\item \code{edge_values}: \code{TRUE} to write each partial correlation on its edge, for the 100 strongest.
+\item \code{predictability}: \code{TRUE} for a ring around each node, with the share from \code{\link[=node_table]{node_table()}}.
+\item \code{maximum}: the partial correlation of the widest line, by default that of the strongest edge.
+Give two plots the same \code{maximum} and \code{layout} to compare them.
+}
+
+An edge bends where it would pass through another node. Under \code{method = "compose"}, the
+\code{"studies"} plot shows each study's own selection. Otherwise it shows the combined edges among
+the study's variables, each with as many of its neighbours held fixed as the study allows.
+}
+
+\section{Other arguments}{
+\itemize{
 \item \code{studies}, for \code{"studies"} and \code{"forest"}: names or positions of the studies to show. By
-default \code{"studies"} shows the 36 largest for up to 10 variables, and otherwise the 9 largest.
-\item \code{edge}, for \code{"forest"}: the names of two variables. By default the strongest edge.
-\item \code{measure}, for \code{"forest"}: \code{"partial"} (the default) or \code{"correlation"}.
+default \code{"studies"} shows the 36 largest for up to 10 variables, and otherwise the 9 largest,
+and \code{"forest"} the 100 with most weight.
+\item \code{edge}, for \code{"forest"} and \code{"funnel"}: the names of two variables. By default the strongest
+edge.
+\item \code{measure}, for \code{"forest"}: \code{"partial"}, the default, for the values of \code{\link[=study_estimates]{study_estimates()}}, or
+\code{"correlation"} for the reported correlations.
 }
-}
-
-\section{Comparing studies}{
-A partial correlation depends on what is held fixed, so studies with different variables do not
-estimate the same one. The forest plot holds fixed the pair's neighbours in the graph, which
-under the model is the same as holding everything fixed. A study that lacks some neighbours, or
-has too few rows for all, is drawn hollow beside the model's value for what it can hold fixed.
-Ordinary correlations, \code{measure = "correlation"}, are always comparable.
-
-Under \code{method = "compose"}, the \code{"studies"} plot shows each study's own selection. Otherwise it
-shows the combined edges among the study's variables, estimated as in the forest plot.
 }
 
 \section{Size}{

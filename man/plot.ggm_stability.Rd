@@ -16,7 +16,8 @@ A ggplot object.
 }
 \description{
 For each pair, how often the refits selected it, beside its partial correlation and the spread
-of that over the refits. Up to 50 pairs are named; plot some rows of the result to name others.
+of that over the refits. Of more than 50 pairs, it shows the 25 strongest and the 25 least
+certain; plot some rows of the result for others.
 }
 \examples{
 plot(bootstrap_edges(select_stepwise(swiss), 20))

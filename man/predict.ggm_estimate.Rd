@@ -4,7 +4,7 @@
 \alias{predict.ggm_estimate}
 \title{Fill in missing variables from the observed ones}
 \usage{
-\method{predict}{ggm_estimate}(object, newdata = NULL, study = NULL, ...)
+\method{predict}{ggm_estimate}(object, newdata = NULL, study = NULL, standardised = FALSE, ...)
 }
 \arguments{
 \item{object}{An estimate.}
@@ -14,6 +14,8 @@ is missing where it is \code{NA} or has no column. \code{NULL} takes the observa
 an estimate from one study.}
 
 \item{study}{The name or the position of one of the studies behind \code{x}, or \code{NULL}.}
+
+\item{standardised}{\code{TRUE} to read and give every variable as a standard score.}
 
 \item{...}{Must be empty.}
 }
@@ -37,15 +39,18 @@ Each study has its own means and, under \code{scale = "study"}, its own units.
 \item With \code{study}, the variables that the study measured are in its units, about its means. Those
 that it never measured have neither, so they are standard scores: mean 0 and variance 1 in
 that study's population.
-\item Without \code{study}, every variable of such a combination is a standard score.
+\item Without \code{study}, a variable is in the studies' own units, with their pooled mean and standard
+deviation. If they don't agree, the error asks for \code{study}. They agree if each one's deviation
+is within a factor of 1.5 of the pooled one, and its mean within one deviation, beyond chance.
+A variable that is known only from correlation matrices is a standard score.
 \item Under \code{scale = "common"} all variables are in the common units. Where the study has no mean of
 its own, that of the studies that measured the variable stands in.
 \item A study given as a matrix has no means, so values are deviations from the mean.
 \item A study turned into normal scores is predicted in those scores.
 }
 
-A message says when \code{newdata} is read as standard scores or deviations. The variances treat the
-fitted model as known.
+A message says when \code{newdata} is read as standard scores or deviations, and values that can't be
+standard scores are refused. The variances treat the fitted model as known.
 }
 
 \examples{

@@ -20,12 +20,14 @@ variables in its units; or \code{NULL} for all variables.}
 \item{...}{Must be empty.}
 }
 \value{
-A data frame with \code{nsim} rows and one column for each variable.
+A data frame with \code{nsim} rows and one column for each variable. Its attribute \code{"seed"}
+is as \code{\link[stats:simulate]{stats::simulate()}} describes.
 }
 \description{
 Draws from the normal distribution with the covariance of \code{\link[=covariance_matrix]{covariance_matrix()}}, by a sparse
 Cholesky factor, so a large model needs no dense matrix. The means and units are those that
-\code{\link[=predict.ggm_estimate]{predict.ggm_estimate()}} describes.
+\code{\link[=predict.ggm_estimate]{predict.ggm_estimate()}} describes, except that without \code{study} a combination under
+\code{scale = "study"} gives standard scores.
 }
 \examples{
 fit <- select_stepwise(swiss)

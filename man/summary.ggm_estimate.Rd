@@ -7,7 +7,7 @@
 \alias{print.summary.ggm_graph}
 \title{Summarise a graph or an estimate}
 \usage{
-\method{summary}{ggm_estimate}(object, ...)
+\method{summary}{ggm_estimate}(object, level = 0.95, ...)
 
 \method{print}{summary.ggm_estimate}(x, n = if (is.null(x$studies)) 12 else 5, ...)
 
@@ -18,7 +18,9 @@
 \arguments{
 \item{object}{A graph or an estimate.}
 
-\item{...}{Must be empty in \code{summary()}; ignored in \code{print()}.}
+\item{level}{A number between 0 and 1: the confidence level.}
+
+\item{...}{Ignored.}
 
 \item{x}{A summary.}
 
@@ -27,7 +29,11 @@
 \value{
 For an estimate, a list with:
 \itemize{
-\item \code{edges}: the \code{\link[=edge_table]{edge_table()}}, strongest first.
+\item \code{edges}: the \code{\link[=edge_table]{edge_table()}}, strongest first, with the \code{lower} and \code{upper} limits of
+\link[=confint.ggm_estimate]{confint()} and the matching \code{p_value}. A combination also has the
+columns of \code{heterogeneity()$edges}: \code{studies}, \code{sd}, \code{i2} and the prediction interval.
+\item \code{pairs}: the \code{\link[=pair_table]{pair_table()}}, with the studies, individuals, pooled correlation and partial
+correlation of every pair. It is \code{NULL} above 50 variables.
 \item \code{studies}, for a combination: a data frame with each \code{study}, its number of \code{variables}, its
 size \code{n}, its \code{effective_n} once heterogeneity is allowed for, and its \code{share} of the
 heterogeneity, largest share first.
@@ -38,9 +44,8 @@ For a graph, a list with the numbers of \code{nodes}, \code{edges} and connected
 node's \code{degree}, and whether the graph is \code{decomposable}.
 }
 \description{
-The summary of an estimate adds to its printed form the standard errors of the strongest edges
-and, for a combination, a table of the studies. It prints the head of each table, so that it fits
-one screen, and holds them whole.
+The summary of an estimate holds the tables of a results section, as plain data frames for
+\code{knitr::kable()}. It prints the head of its edges and studies, so that it fits one screen.
 }
 \examples{
 fit <- combine_studies(list(a = swiss[1:24, -6], b = swiss[25:47, -2]))

@@ -12,7 +12,7 @@
 \arguments{
 \item{object}{A combination, or an unpenalised estimate from one study.}
 
-\item{...}{Must be empty.}
+\item{...}{Ignored, because other packages pass their own arguments on.}
 
 \item{parm}{The edges: a character vector of their names in \code{\link[=coef]{coef()}}, or a numeric vector of
 their positions. By default, all.}

@@ -130,6 +130,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_path_centralities
+Rcpp::List cpp_path_centralities(int size, const Rcpp::IntegerMatrix& edges, const Rcpp::NumericMatrix& lengths, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_path_centralities(SEXP sizeSEXP, SEXP edgesSEXP, SEXP lengthsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type edges(edgesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type lengths(lengthsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_path_centralities(size, edges, lengths, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_correlation_root
 Rcpp::List cpp_correlation_root(const Rcpp::NumericMatrix& correlation, const Rcpp::List& runtime);
 RcppExport SEXP _ggmcombine_cpp_correlation_root(SEXP correlationSEXP, SEXP runtimeSEXP) {
@@ -379,14 +392,55 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_edge_covariance
-Rcpp::NumericMatrix cpp_edge_covariance(const Rcpp::List& model, const Rcpp::List& precision, const Rcpp::List& runtime);
-RcppExport SEXP _ggmcombine_cpp_edge_covariance(SEXP modelSEXP, SEXP precisionSEXP, SEXP runtimeSEXP) {
+Rcpp::NumericMatrix cpp_edge_covariance(const Rcpp::List& model, const Rcpp::List& precision, bool correlations, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_edge_covariance(SEXP modelSEXP, SEXP precisionSEXP, SEXP correlationsSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type precision(precisionSEXP);
+    Rcpp::traits::input_parameter< bool >::type correlations(correlationsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_edge_covariance(model, precision, runtime));
+    rcpp_result_gen = Rcpp::wrap(cpp_edge_covariance(model, precision, correlations, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_residual_scatter
+Rcpp::List cpp_residual_scatter(const Rcpp::List& table, const Rcpp::NumericMatrix& design, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_residual_scatter(SEXP tableSEXP, SEXP designSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_residual_scatter(table, design, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_estimate_contrasts
+Rcpp::List cpp_estimate_contrasts(const Rcpp::List& table, const Rcpp::NumericMatrix& design, const Rcpp::NumericMatrix& contrasts, const Rcpp::NumericVector& between, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_estimate_contrasts(SEXP tableSEXP, SEXP designSEXP, SEXP contrastsSEXP, SEXP betweenSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type contrasts(contrastsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type between(betweenSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_estimate_contrasts(table, design, contrasts, between, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_moderator_statistics
+Rcpp::NumericVector cpp_moderator_statistics(const Rcpp::List& table, const Rcpp::NumericMatrix& held, const Rcpp::NumericMatrix& tested, const Rcpp::List& options, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_moderator_statistics(SEXP tableSEXP, SEXP heldSEXP, SEXP testedSEXP, SEXP optionsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type table(tableSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type held(heldSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type tested(testedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_moderator_statistics(table, held, tested, options, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -795,6 +849,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_is_collapsible", (DL_FUNC) &_ggmcombine_cpp_is_collapsible, 2},
     {"_ggmcombine_cpp_marginal_edges", (DL_FUNC) &_ggmcombine_cpp_marginal_edges, 4},
     {"_ggmcombine_cpp_chordal_sandwich", (DL_FUNC) &_ggmcombine_cpp_chordal_sandwich, 3},
+    {"_ggmcombine_cpp_path_centralities", (DL_FUNC) &_ggmcombine_cpp_path_centralities, 4},
     {"_ggmcombine_cpp_correlation_root", (DL_FUNC) &_ggmcombine_cpp_correlation_root, 2},
     {"_ggmcombine_cpp_standardized_columns", (DL_FUNC) &_ggmcombine_cpp_standardized_columns, 2},
     {"_ggmcombine_cpp_fit_joint", (DL_FUNC) &_ggmcombine_cpp_fit_joint, 3},
@@ -816,7 +871,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_common_size", (DL_FUNC) &_ggmcombine_cpp_common_size, 1},
     {"_ggmcombine_cpp_assess_scatter", (DL_FUNC) &_ggmcombine_cpp_assess_scatter, 3},
     {"_ggmcombine_cpp_pair_evidence", (DL_FUNC) &_ggmcombine_cpp_pair_evidence, 6},
-    {"_ggmcombine_cpp_edge_covariance", (DL_FUNC) &_ggmcombine_cpp_edge_covariance, 3},
+    {"_ggmcombine_cpp_edge_covariance", (DL_FUNC) &_ggmcombine_cpp_edge_covariance, 4},
+    {"_ggmcombine_cpp_residual_scatter", (DL_FUNC) &_ggmcombine_cpp_residual_scatter, 3},
+    {"_ggmcombine_cpp_estimate_contrasts", (DL_FUNC) &_ggmcombine_cpp_estimate_contrasts, 5},
+    {"_ggmcombine_cpp_moderator_statistics", (DL_FUNC) &_ggmcombine_cpp_moderator_statistics, 5},
     {"_ggmcombine_cpp_largest_lambda", (DL_FUNC) &_ggmcombine_cpp_largest_lambda, 3},
     {"_ggmcombine_cpp_glasso_path", (DL_FUNC) &_ggmcombine_cpp_glasso_path, 6},
     {"_ggmcombine_cpp_glasso_rows", (DL_FUNC) &_ggmcombine_cpp_glasso_rows, 6},

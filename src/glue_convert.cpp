@@ -41,6 +41,12 @@ std::vector<int> indices_from(const Rcpp::IntegerVector& indices) {
   return shifted;
 }
 
+std::vector<std::vector<int>> groups_from(const Rcpp::List& groups) {
+  std::vector<std::vector<int>> converted(groups.size());
+  for (int k = 0; k < groups.size(); ++k) converted[k] = indices_from(VECTOR_ELT(groups, k));
+  return converted;
+}
+
 std::vector<ggm::Edge> edges_from(const Rcpp::IntegerMatrix& edges) {
   std::vector<ggm::Edge> list(edges.nrow());
   for (int k = 0; k < edges.nrow(); ++k) list[k] = {edges(k, 0) - 1, edges(k, 1) - 1};

@@ -26,6 +26,8 @@ Rcpp::NumericMatrix unset_square(int size);
 
 ggm::Vector vector_from(const Rcpp::NumericVector& values);
 std::vector<int> indices_from(const Rcpp::IntegerVector& indices);
+// From a list of vectors of positions.
+std::vector<std::vector<int>> groups_from(const Rcpp::List& groups);
 std::vector<ggm::Edge> edges_from(const Rcpp::IntegerMatrix& edges);
 // From a ggm_graph.
 ggm::Graph graph_from(const Rcpp::List& graph);

@@ -2,6 +2,7 @@
 #include "core/graph/chordal_sandwich.h"
 #include "core/graph/margins.h"
 #include "core/graph/prime_pieces.h"
+#include "core/graph/shortest_paths.h"
 #include "core/graph/triangulation.h"
 #include "glue_convert.h"
 
@@ -86,4 +87,13 @@ Rcpp::List cpp_chordal_sandwich(const Rcpp::List& constraints, int size,
   return glue::list_of({{"edges", glue::to_r(sandwich.edges)},
                         {"failed_nodes", glue::indices_to_r(sandwich.failed_nodes)},
                         {"proven", sandwich.status != ggm::SandwichStatus::kUndecided}});
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_path_centralities(int size, const Rcpp::IntegerMatrix& edges,
+                                 const Rcpp::NumericMatrix& lengths, const Rcpp::List& runtime) {
+  const ggm::PathCentralities found = ggm::path_centralities(
+      size, glue::edges_from(edges), glue::view(lengths), glue::runtime_from(runtime));
+  return glue::list_of(
+      {{"distance", glue::to_r(found.distance)}, {"betweenness", glue::to_r(found.betweenness)}});
 }

@@ -7,13 +7,6 @@
 
 namespace {
 
-// From a list of vectors of positions.
-std::vector<std::vector<int>> groups_from(const Rcpp::List& groups) {
-  std::vector<std::vector<int>> converted(groups.size());
-  for (int k = 0; k < groups.size(); ++k) converted[k] = glue::indices_from(VECTOR_ELT(groups, k));
-  return converted;
-}
-
 // From reported_cells().
 ggm::CellTable table_from(const Rcpp::List& study, const ggm::Runtime& runtime) {
   const Rcpp::NumericMatrix sizes = study["sizes"];
@@ -54,7 +47,7 @@ Rcpp::List cpp_assess_scatter(const Rcpp::List& studies, const Rcpp::List& clust
   const ggm::Runtime run = glue::runtime_from(runtime);
   std::vector<ggm::CellTable> tables(studies.size());
   for (int k = 0; k < studies.size(); ++k) tables[k] = table_from(VECTOR_ELT(studies, k), run);
-  const ggm::Scatter scatter = ggm::assess_scatter(tables, groups_from(clusters), run);
+  const ggm::Scatter scatter = ggm::assess_scatter(tables, glue::groups_from(clusters), run);
   return glue::list_of({{"statistic", glue::to_r(scatter.test.statistic)},
                         {"expected", glue::to_r(scatter.test.expected)},
                         {"dependence", glue::to_r(scatter.test.dependence)},
@@ -79,7 +72,7 @@ Rcpp::List cpp_pair_evidence(const Rcpp::List& model, const Rcpp::List& precisio
       ggm::pair_evidence({glue::blocks_from(model),
                           Rf_length(model["independent"]),
                           glue::indices_from(model["owners"]),
-                          groups_from(model["clusters"]),
+                          glue::groups_from(model["clusters"]),
                           Rcpp::as<bool>(model["standardised"]),
                           fitted,
                           covariance,
@@ -101,11 +94,11 @@ Rcpp::List cpp_pair_evidence(const Rcpp::List& model, const Rcpp::List& precisio
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_edge_covariance(const Rcpp::List& model, const Rcpp::List& precision,
-                                        const Rcpp::List& runtime) {
+                                        bool correlations, const Rcpp::List& runtime) {
   const ggm::Runtime run = glue::runtime_from(runtime);
   const ggm::SparseSymmetric fitted = glue::sparse_from(precision);
   std::vector<ggm::Design> designs;
   for (ggm::Block& block : glue::blocks_from(model)) designs.push_back(std::move(block.design));
-  return glue::to_r(
-      ggm::partial_covariances({fitted, glue::factor_of(fitted, run).inverse(run), designs}, run));
+  const auto covariances = correlations ? ggm::correlation_covariances : ggm::partial_covariances;
+  return glue::to_r(covariances({fitted, glue::factor_of(fitted, run).inverse(run), designs}, run));
 }

@@ -68,3 +68,23 @@ edge_limits <- function(fit) {
 }
 
 has_edge <- function(fit, pair) adjacency_matrix(fit)[rbind(paste0("x", pair))] == 1
+
+wishart_correlation <- function(sigma, degrees) {
+  structure(cov2cor(rWishart(1, degrees, sigma)[, , 1]), dimnames = dimnames(sigma))
+}
+
+# The published matrix of a study whose own population scatters about `sigma` on `degrees`.
+reported_study <- function(sigma, n, degrees = 200, set = seq_len(ncol(sigma))) {
+  own <- wishart_correlation(wishart_correlation(sigma, degrees), n - 1)
+  study(cor = own[set, set], n = n)
+}
+
+# Prints the means of `run` under each of the named `checks` that matches `pattern`.
+report_checks <- function(checks, runs, pattern) {
+  for (name in grep(pattern, names(checks), value = TRUE)) {
+    set.seed(match(name, names(checks)))
+    run <- checks[[name]]()
+    found <- colMeans(do.call(rbind, quietly(replicate(runs, run(), FALSE))), na.rm = TRUE)
+    cat(sprintf("%-46s %s\n", name, toString(sprintf("%s %.3f", names(found), found))))
+  }
+}

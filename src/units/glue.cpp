@@ -8,6 +8,7 @@
 #include "glue_linalg.cpp"
 #include "glue_missing.cpp"
 #include "glue_model.cpp"
+#include "glue_moderators.cpp"
 #include "glue_penalised.cpp"
 #include "glue_posterior.cpp"
 #include "glue_rows.cpp"

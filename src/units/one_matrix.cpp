@@ -21,6 +21,7 @@
 #include "core/graph/graph.cpp"
 #include "core/graph/margins.cpp"
 #include "core/graph/prime_pieces.cpp"
+#include "core/graph/shortest_paths.cpp"
 #include "core/graph/triangulation.cpp"
 #include "core/optim/lbfgs.cpp"
 #include "core/data/completion.cpp"

@@ -54,3 +54,21 @@ varying_studies <- function(count, n, pair, sd) {
     normal_rows(n, solve(precision))
   })
 }
+
+cooke_fit <- function(...) {
+  quietly(combine_studies(cooke16, indefinite = "drop", ...))
+}
+
+# Published matrices of a chain whose edge x2 -- x3 moves by `shifts`, one for each study.
+shifted_studies <- function(shifts, n = 300, p = 4) {
+  studies <- Map(function(shift, size) {
+    precision <- cov2cor(solve(chain_covariance(p, 0.35)))
+    precision[2, 3] <- precision[3, 2] <- precision[2, 3] - shift
+    study(cor = cor(normal_rows(size, solve(precision))), n = size)
+  }, shifts, n)
+  quietly(as_studies(studies))
+}
+
+chain_fit <- function(studies, ...) {
+  fit_graph(studies, chain_graph_on(studies_variables(studies)), ...)
+}

@@ -14,7 +14,7 @@ test_that("errors from windows are close to those from the whole information", {
   sigma <- suppressMessages(simulate_covariance(truth, 0.25))
   frames <- simulate_studies(sigma, list(1:800, 1:500), 100)
   fit <- fit_graph(frames, truth, "fixed", "common")
-  whole <- cpp_edge_covariance(estimate_model(fit), fit$precision, native_runtime())
+  whole <- cpp_edge_covariance(estimate_model(fit), fit$precision, FALSE, native_runtime())
   expect_lt(max(abs(edge_table(fit)$std_error / sqrt(diag(whole)) - 1)), 0.03)
 })
 

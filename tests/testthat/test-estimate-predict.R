@@ -36,7 +36,8 @@ test_that("a variable that the study never measured is a standard score", {
   expect_equal(predicted$standardised, "x5")
   expect_equal(unname(predicted$mean[, "x5"]), 0.5 * scores, tolerance = 1e-5)
   expect_equal(unname(predicted$variance[, "x5"]), rep(0.75, 200), tolerance = 1e-5)
-  expect_message(predict(fit, c(x4 = 1)), "standard score", class = "ggmcombine_message")
+  expect_fault(predict(fit, c(x4 = 1)), "units", c("x4", 'study = "north"', "standardised"))
+  expect_equal(predict(fit, c(x4 = 1), standardised = TRUE)$mean[[5]], 0.5, tolerance = 1e-5)
   expect_error(predict(fit), "study", class = "ggmcombine_error")
 })
 
@@ -58,4 +59,30 @@ test_that("faulty new data names its cause", {
   from_matrix <- select_stepwise(study(cov = cov(swiss), n = 47))
   expect_error(predict(from_matrix), class = "ggmcombine_error_needs_rows")
   expect_message(predict(from_matrix, c(Education = 1)), "deviations")
+})
+
+test_that("studies that share their units predict in them", {
+  set.seed(4)
+  studies <- replicate(2, exact_rows(200, chain_covariance(3)) * 10 + 50, FALSE)
+  fit <- unaudited(fit_graph(studies, ~ x1:x2 + x2:x3))
+  expected <- predict(lm(x2 ~ ., data.frame(studies[[1]])), data.frame(x1 = 70, x3 = 45))
+  predicted <- expect_silent(predict(fit, c(x1 = 70, x3 = 45)))
+  expect_equal(predicted$mean[[2]], expected[[1]], tolerance = 1e-5)
+  expect_length(predicted$standardised, 0)
+})
+
+test_that("raw values are refused where the studies gave only correlations", {
+  fit <- cooke_fit()
+  expect_message(predict(fit, c(ATT = 1)), "standard score", class = "ggmcombine_message")
+  expect_fault(predict(fit, c(ATT = 35)), "units", "ATT")
+  ratings <- data.frame(ATT = rep(1:7, 3))
+  expect_fault(predict(fit, ratings), "units", "scale")
+  expect_equal(dim(predict(fit, scale(ratings), standardised = TRUE)$mean), c(21, 5))
+})
+
+test_that("rows share a pattern of gaps just when their gaps are the same", {
+  set.seed(5)
+  gaps <- matrix(runif(300 * 45) < 0.02, 300)
+  keys <- apply(gaps, 1, paste, collapse = "")
+  expect_equal(gap_patterns(gaps), match(keys, unique(keys)))
 })

@@ -20,16 +20,6 @@ Vector paired_dots(const Matrix& a, const Matrix& b) {
   return dots;
 }
 
-// Adds `factor` times the slope of Sigma's cell in each entry of K.
-void add_cell_slopes(double factor, Edge cell, const Matrix& sigma,
-                     const std::vector<Edge>& entries, double* slopes) {
-  const double* a = &sigma(0, cell.from);
-  const double* b = &sigma(0, cell.to);
-  for (const auto [i, j] : entries) {
-    *slopes++ -= factor * (i == j ? a[i] * b[i] : a[i] * b[j] + a[j] * b[i]);
-  }
-}
-
 class Influence {
  public:
   Influence(const InfluenceProblem& problem, const Runtime& runtime)
@@ -43,7 +33,9 @@ class Influence {
     terms_ = {Vector::Constant(count_of(targets), kNaN), unknown, unknown, unknown,
               unknown.leftCols(count_of(problem_.clusters))};
     if (!invert_information()) return terms_;
-    directions_ = product(as_is(inverse_), as_is(target_slopes(targets)), runtime_);
+    directions_ =
+        product(as_is(inverse_), as_is(target_slopes(problem_.precision, problem_.sigma, targets)),
+                runtime_);
     variance_slopes_ = product(transposed(log_variance_slopes()), as_is(directions_), runtime_);
     scores_.setZero(count_of(entries_), count_of(problem_.studies));
     const double flops = std::pow(count_of(entries_), 2) * static_cast<double>(unknown.size());
@@ -69,27 +61,6 @@ class Influence {
     const Information information(problem_.sigma, designs, problem_.precision.edges, {}, runtime_);
     if (information.is_regular()) inverse_ = information.inverse(runtime_);
     return information.is_regular();
-  }
-
-  [[nodiscard]] Matrix target_slopes(const std::vector<Target>& targets) const {
-    const Matrix& sigma = problem_.sigma;
-    Matrix slopes = Matrix::Zero(count_of(entries_), count_of(targets));
-    for (int k = 0; k < count_of(targets); ++k) {
-      if (targets[k].measure == Measure::kPartialCorrelation) {
-        for (const auto [entry, value] : partial_slopes(problem_.precision, targets[k].edge)) {
-          slopes(entry, k) = value;
-        }
-        continue;
-      }
-      const auto [a, b] = problem_.precision.edges[targets[k].edge];
-      const double scale = 1 / std::sqrt(sigma(a, a) * sigma(b, b));
-      add_cell_slopes(scale, {a, b}, sigma, entries_, &slopes(0, k));
-      for (const int end : {a, b}) {
-        const double factor = -scale * sigma(a, b) / sigma(end, end) / 2;
-        add_cell_slopes(factor, {end, end}, sigma, entries_, &slopes(0, k));
-      }
-    }
-    return slopes;
   }
 
   [[nodiscard]] Matrix log_variance_slopes() const {

@@ -5,10 +5,10 @@
 // variance, and an influence phi, which is its b' u at the fit.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "core/model/block.h"
+#include "core/model/partial_correlation.h"
 
 namespace ggm {
 
@@ -16,13 +16,6 @@ namespace ggm {
 struct StudyMoments {
   std::vector<Design> designs;
   std::vector<Matrix> moments;
-};
-
-enum class Measure : std::uint8_t { kPartialCorrelation, kCorrelation };
-
-struct Target {
-  int edge;
-  Measure measure;
 };
 
 // Each matrix has a row for each target and a column for each study.

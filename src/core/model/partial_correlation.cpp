@@ -2,6 +2,7 @@
 
 #include "core/linalg/product.h"
 #include "core/model/information.h"
+#include "core/single/curvature.h"
 
 namespace ggm {
 
@@ -12,6 +13,38 @@ std::array<Slope, 3> partial_slopes(const SparseSymmetric& precision, int edge) 
   return {{{count_of(diagonal) + edge, -1 / std::sqrt(diagonal[from] * diagonal[to])},
            {from, -half / diagonal[from]},
            {to, -half / diagonal[to]}}};
+}
+
+void add_cell_slopes(double factor, Edge cell, const Matrix& sigma,
+                     const std::vector<Edge>& entries, double* slopes) {
+  const double* a = &sigma(0, cell.from);
+  const double* b = &sigma(0, cell.to);
+  for (const auto [i, j] : entries) {
+    *slopes++ -= factor * (i == j ? a[i] * b[i] : a[i] * b[j] + a[j] * b[i]);
+  }
+}
+
+Matrix target_slopes(const SparseSymmetric& precision, const Matrix& sigma,
+                     const std::vector<Target>& targets) {
+  const std::vector<Edge> entries =
+      parameter_entries(count_of(precision.diagonal), precision.edges);
+  Matrix slopes = Matrix::Zero(count_of(entries), count_of(targets));
+  for (int k = 0; k < count_of(targets); ++k) {
+    if (targets[k].measure == Measure::kPartialCorrelation) {
+      for (const auto [entry, value] : partial_slopes(precision, targets[k].edge)) {
+        slopes(entry, k) = value;
+      }
+      continue;
+    }
+    const auto [a, b] = precision.edges[targets[k].edge];
+    const double scale = 1 / std::sqrt(sigma(a, a) * sigma(b, b));
+    add_cell_slopes(scale, {a, b}, sigma, entries, &slopes(0, k));
+    for (const int end : {a, b}) {
+      const double factor = -scale * sigma(a, b) / sigma(end, end) / 2;
+      add_cell_slopes(factor, {end, end}, sigma, entries, &slopes(0, k));
+    }
+  }
+  return slopes;
 }
 
 double partial_covariance(const SparseSymmetric& precision, const Matrix& of_entries, int first,
@@ -40,6 +73,20 @@ Matrix partial_covariances(const FittedModel& model, const Runtime& runtime) {
         }
       },
       1e3 * static_cast<double>(covariance.size()));
+  mirror_lower(covariance, runtime);
+  return covariance;
+}
+
+Matrix correlation_covariances(const FittedModel& model, const Runtime& runtime) {
+  const int edge_count = count_of(model.precision.edges);
+  const Information information(model.covariance, model.designs, model.precision.edges, {},
+                                runtime);
+  if (!information.is_regular()) return Matrix::Constant(edge_count, edge_count, kNaN);
+  std::vector<Target> targets(edge_count);
+  for (int edge = 0; edge < edge_count; ++edge) targets[edge] = {edge, Measure::kCorrelation};
+  const Matrix slopes = target_slopes(model.precision, model.covariance, targets);
+  const Matrix directions = product(as_is(information.inverse(runtime)), as_is(slopes), runtime);
+  Matrix covariance = product(transposed(slopes), as_is(directions), runtime);
   mirror_lower(covariance, runtime);
   return covariance;
 }

@@ -1,0 +1,60 @@
+test_that("update() changes the graph by a formula, and keeps the model", {
+  fit <- cooke_fit(effects = "fixed", force = ~ SN:PBC)
+  changed <- update(fit, . ~ . + ATT:BEH:SN - SN:PBC)
+  expect_setequal(edge_names(changed), setdiff(c(edge_names(fit), "ATT BEH", "BEH SN"), "PBC SN"))
+  expect_equal(coef(changed), coef(fit_graph(fit$studies, changed, effects = "fixed")))
+  expect_equal(nrow(edge_table(update(fit, "saturated"))), 10)
+  expect_fault(update(fit, ~ . + ATT:XYZ), "unknown_variable", "XYZ")
+})
+
+test_that("update() repeats any selection with other arguments or data", {
+  for (name in setdiff(names(single_methods), "stars")) {
+    fit <- single_methods[[name]]$run(swiss)
+    expect_equal(coef(withr::with_seed(1, update(fit))), coef(fit), info = name)
+  }
+  fit <- select_glasso(swiss, lambda = 0.2)
+  expect_equal(update(fit, lambda = 0.4), select_glasso(swiss, lambda = 0.4))
+  expect_equal(update(fit, studies = trees), select_glasso(trees, lambda = 0.2))
+  composed <- update(cooke_fit(), conflict = "union")
+  expect_equal(coef(composed), coef(cooke_fit(conflict = "union")))
+  expect_equal(coef(update(composed, method = "joint")), coef(cooke_fit()))
+  expect_fault(update(fit, lamda = 1), "argument", "lamda")
+})
+
+test_that("the saturated graph joins the pairs that were measured together", {
+  expect_equal(covariance_matrix(fit_graph(trees, "saturated")), cov(trees) * 30 / 31)
+  set.seed(1)
+  table <- edge_table(fit_graph(overlapping_studies(), "saturated"), all = TRUE)
+  expect_equal(as.vector(table(table$status)), c(8, 2))
+})
+
+test_that("residuals are observed less fitted correlations", {
+  fit <- fit_graph(trees, ~ Girth:Volume + Height:Volume)
+  r <- cor(trees)
+  expected <- with_cell(0 * r, 1, 2, r[1, 2] - r[1, 3] * r[2, 3])
+  expect_equal(residuals(fit), expected)
+  combined <- cooke_fit()
+  fitted <- covariance_matrix(combined)
+  expect_equal(residuals(combined), pooled_correlations(combined)$correlation - fitted)
+  expect_equal(residuals(combined, study = 1), (cooke16$data[[1]] - fitted)[1:4, 1:4])
+  set.seed(1)
+  expect_equal(sum(is.na(residuals(combine_studies(overlapping_studies())))), 4)
+})
+
+test_that("augment() regresses each variable on the others that a row has", {
+  skip_if_not_installed("generics")
+  fit <- fit_graph(trees, "saturated")
+  own <- generics::augment(fit)
+  expect_equal(own[1:3], trees)
+  expect_equal(own$.resid_Girth, unname(resid(lm(Girth ~ ., trees))))
+  new <- generics::augment(fit, newdata = cbind(id = "a", trees[1:2]))
+  expect_equal(new$.fitted_Girth, unname(fitted(lm(Girth ~ Height, trees))))
+  expect_equal(new$.fitted_Volume, unname(fitted(lm(Volume ~ ., trees))))
+  expect_equal(new$id, rep("a", 31))
+  set.seed(1)
+  stacked <- generics::augment(combine_studies(overlapping_studies()))
+  expect_equal(stacked$.study, rep(c("north", "south"), c(200, 100)))
+  reported <- generics::augment(cooke_fit())
+  expect_equal(nrow(reported), sum(pair_table(cooke_fit())$studies))
+  expect_equal(reported$.resid[1], residuals(cooke_fit(), study = 1)[1, 2])
+})
