@@ -38,7 +38,7 @@ holds_observations <- function(x, sized) {
 
 # Each element is a sample, or several studies.
 listed_groups <- function(x, ...) {
-  if (!is.list(x) || is.data.frame(x) || inherits(x, "ggm_study")) {
+  if (!holds_studies(x)) {
     abort_ggm("argument", c(
       "Can't tell the groups apart.",
       i = "Name the grouping column in {.arg by}, or give a list with an element for each group."

@@ -172,7 +172,7 @@ source_sizes <- function(n, inputs, named) {
   if (!(is.numeric(n) || is.list(n)) || length(n) != length(inputs)) {
     abort_argument(n, "n", sprintf("one number for each of the %d studies", length(inputs)))
   }
-  if (named && !is.null(names(n))) n <- sizes_by_name(n, names(inputs))
+  if (named) n <- sizes_by_name(n, names(inputs))
   sizes <- as.list(n)
   # A square input with no size is more likely a matrix that lacks one than observations.
   for (k in which(is.na(n))) {
@@ -182,6 +182,9 @@ source_sizes <- function(n, inputs, named) {
 }
 
 sizes_by_name <- function(n, studies) {
+  if (is.null(names(n))) {
+    return(n)
+  }
   n <- name_studies(n, "study")
   unmatched <- setdiff(studies, names(n))
   if (length(unmatched) > 0) {

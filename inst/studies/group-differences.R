@@ -51,10 +51,14 @@ power_of <- function(table, n, change) {
   }
 }
 
+root <- function(x, power) {
+  parts <- eigen(x, symmetric = TRUE)
+  parts$vectors %*% (parts$values^power * t(parts$vectors))
+}
+
 # Real rows, mapped linearly so that their population has the partial correlations `changed`.
 remapped <- function(changed) {
   function(rows, sigma) {
-    root <- function(x, power) with(eigen(x), vectors %*% (values^power * t(vectors)))
     partials <- changed(partials_of(sigma))
     target <- cov2cor(solve(-(partials + t(partials)) / 2))
     setNames(data.frame(scale(rows) %*% root(sigma, -0.5) %*% root(target, 0.5)), names(rows))
