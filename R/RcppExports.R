@@ -57,6 +57,10 @@ cpp_fit_joint <- function(model, edges, runtime) {
     .Call(`_ggmcombine_cpp_fit_joint`, model, edges, runtime)
 }
 
+cpp_refit_joint <- function(model, start, tolerance, runtime) {
+    .Call(`_ggmcombine_cpp_refit_joint`, model, start, tolerance, runtime)
+}
+
 cpp_evaluate_joint <- function(model, precision, runtime) {
     .Call(`_ggmcombine_cpp_evaluate_joint`, model, precision, runtime)
 }
@@ -67,6 +71,18 @@ cpp_search_joint <- function(model, start, candidates, thorough, runtime) {
 
 cpp_screen_pairs <- function(model, precision, excluded, count, runtime) {
     .Call(`_ggmcombine_cpp_screen_pairs`, model, precision, excluded, count, runtime)
+}
+
+cpp_whole_precision <- function(fit) {
+    .Call(`_ggmcombine_cpp_whole_precision`, fit)
+}
+
+cpp_fit_penalised <- function(model, penalty, start, options, runtime) {
+    .Call(`_ggmcombine_cpp_fit_penalised`, model, penalty, start, options, runtime)
+}
+
+cpp_residual_roots <- function(model, fit, runtime) {
+    .Call(`_ggmcombine_cpp_residual_roots`, model, fit, runtime)
 }
 
 cpp_kernel_set_count <- function() {

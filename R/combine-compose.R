@@ -1,7 +1,13 @@
 # Massa and Chiogna's composition: select in each study, then join the graphs.
 
+default_composition <- list(direction = "both", criterion = "ebic", ebic_gamma = 0.25)
+
 # One of the package's selectors is kept by name, so that a saved fit holds none of its code.
 composition_args <- function(select, select_args) {
+  if (is.null(select)) {
+    select <- "select_stepwise"
+    if (length(select_args) == 0L) select_args <- default_composition
+  }
   selectors <- grep("^select_", getNamespaceExports("ggmcombine"), value = TRUE)
   if (is.function(select)) {
     select <- Find(function(name) identical(get(name), select), selectors) %||% select

@@ -67,23 +67,28 @@
 #'
 #' combine_studies(studies, select = select_exhaustive, conflict = "union")
 #' @export
-combine_studies <- function(studies, method = c("joint", "compose"), select = select_stepwise,
+combine_studies <- function(studies, method = c("joint", "compose", "penalised"),
+                            select = NULL,
                             conflict = c(
                               "likelihood", "majority", "union", "intersection", "error"
                             ),
                             force = NULL, forbid = NULL, effects = c("random", "fixed"),
                             scale = c("study", "common"), ebic_gamma = NULL, select_args = list(),
-                            shrink = TRUE, ...) {
-  composing <- !c(
-    select = missing(select), conflict = missing(conflict), select_args = missing(select_args)
-  )
-  method <- if (missing(method) && any(composing)) "compose" else match_choice(method)
-  if (method == "joint" && any(composing)) abort_composing(names(which(composing)))
+                            shrink = TRUE, lambda = NULL, ridge = NULL, factors = 0, ...) {
+  given <- intersect(names(match.call()), unlist(method_arguments))
+  method <- if (missing(method)) implied_method(given) else match_choice(method)
+  check_method_arguments(given, method)
   if (!is.null(ebic_gamma)) check_number(ebic_gamma, min = 0)
+  if (!is.null(lambda)) check_number(lambda, min = 0, open = TRUE)
+  if (!is.null(ridge)) check_number(ridge, min = 0)
+  if (!identical(factors, "auto")) check_factors(factors)
   check_flag(shrink)
   args <- list(
-    method = method, effects = match_choice(effects), scale = match_choice(scale),
-    ebic_gamma = ebic_gamma, shrink = shrink
+    ebic_gamma = ebic_gamma, shrink = shrink, lambda = lambda, ridge = ridge, factors = factors
+  )
+  args <- c(
+    list(method = method, effects = match_choice(effects), scale = match_choice(scale)),
+    args[names(args) %in% method_arguments[[method]]]
   )
   if (method == "compose") {
     args <- c(args, composition_args(select, select_args), conflict = match_choice(conflict))
@@ -96,15 +101,38 @@ combine_studies <- function(studies, method = c("joint", "compose"), select = se
   run_combination(studies, args)
 }
 
-run_combination <- function(studies, args) {
-  if (args$method == "joint") combine_jointly(studies, args) else compose_studies(studies, args)
+# The arguments that only some methods have.
+method_arguments <- list(
+  joint = c("ebic_gamma", "shrink", "factors"),
+  compose = c("select", "select_args", "conflict", "ebic_gamma", "shrink"),
+  penalised = c("lambda", "ridge", "factors")
+)
+
+implied_method <- function(given) {
+  fitting <- vapply(method_arguments, function(own) sum(given %in% own), 0L)
+  names(which.max(fitting))
 }
 
-abort_composing <- function(given) {
-  abort_ggm("argument", c(
-    '{.arg {given}} {?is/are} for {.code method = "compose"}, not for the joint search.',
-    i = "Leave {cli::qty(given)}{?it/them} out, or change {.arg method}."
-  ))
+check_method_arguments <- function(given, method) {
+  foreign <- setdiff(given, method_arguments[[method]])
+  if (length(foreign) > 0L) {
+    abort_ggm("argument", c(
+      "{.arg {foreign}} {?is/are} for {.code method = {deparse(implied_method(foreign))}}, not for
+       {.val {method}}.",
+      i = "Leave {cli::qty(foreign)}{?it/them} out, or change {.arg method}."
+    ))
+  }
+}
+
+check_factors <- function(factors) {
+  if (!is_number(factors) || factors < 0 || factors != floor(factors)) {
+    abort_argument(factors, "factors", 'a whole number of at least 0, or "auto"')
+  }
+}
+
+run_combination <- function(studies, args) {
+  run <- list(joint = combine_jointly, compose = compose_studies, penalised = combine_penalised)
+  run[[args$method]](studies, args)
 }
 
 # Refuses what the studies can't support, before any long step.
@@ -119,7 +147,8 @@ combine_jointly <- function(studies, args) {
     in_study(name, warn_collinear(studies[[name]], nearly_singular_variance))
   }
   model <- joint_model(studies, args$effects, args$scale)
-  fit <- search_joint(model, constraints, args$ebic_gamma)
+  start <- starting_factors(model, constraints, args)
+  fit <- search_joint(model, constraints, args$ebic_gamma, start = start)
   remedy <- if (nrow(constraints$force) > 0L) {
     "Force fewer edges."
   } else {
@@ -129,5 +158,22 @@ combine_jointly <- function(studies, args) {
     model, if (args$shrink) shrink_joint(model, fit, shrinkage_size(model, fit)) else fit,
     method = "joint search on the likelihood of all studies", remedy = remedy,
     selector = list(name = "combine_studies", args = args)
+  )
+}
+
+combine_penalised <- function(studies, args) {
+  check_size(
+    length(studies_variables(studies)), penalised_variable_limit, "The penalised joint fit",
+    'Keep the variables of most interest, or use `method = "joint"`.'
+  )
+  constraints <- combination_constraints(studies, args)
+  model <- joint_model(studies, args$effects, args$scale)
+  start <- starting_factors(model, constraints, args)
+  fit <- fit_penalised(model, constraints, args$lambda, args$ridge, start)
+  new_combination(
+    model, fit, "joint likelihood with a lasso and a ridge term",
+    remedy = "Use a larger `lambda` or `ridge`, or fewer factors or forced edges.",
+    class = "ggm_penalised", selector = list(name = "combine_studies", args = args),
+    lambda = fit$lambda, ridge = fit$ridge, tuning = fit$tuning
   )
 }

@@ -20,6 +20,7 @@ anova.ggm_estimate <- function(object, ..., test = c("Chisq", "LRT")) {
   for (fit in fits) {
     check_estimate(fit, "...")
     check_unpenalised(fit, "A likelihood-ratio test")
+    check_no_factors(fit, "A likelihood-ratio test of graphs", "Compare the fits by BIC().")
   }
   fits <- lapply(fits, function(fit) list(graph = fit$graph, model = estimate_model(fit)))
   if (length(fits) == 1L) fits[[2L]] <- with_observed_pairs(fits[[1L]])

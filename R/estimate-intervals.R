@@ -11,8 +11,11 @@ covariance_parameter_limit <- 8000L
 #' which the kept ones absorb. So after a selection each edge has the interval and the standard
 #' error of [pair_table()], where every observed pair is free, and the interval is centred on the
 #' estimate there. An edge that was only just selected is still more likely to be overestimated than
-#' not. The standard error of a shrunk combination also includes the distance by which the edge was
-#' shrunk. A penalised estimate from one study has intervals in [pair_table()] alone.
+#' not. The standard error of a shrunk or penalised combination also includes the distance by which
+#' the edge was shrunk. A penalised estimate from one study has intervals in [pair_table()] alone.
+#'
+#' With hidden factors, each study's residuals from them take the place of its variables, and the
+#' loadings are taken as known. [bootstrap_edges()] estimates those again.
 #'
 #' # The variance of each edge
 #' The variance \eqn{V} comes from the Fisher information, with each study's part multiplied by a
@@ -116,8 +119,12 @@ edge_tests <- function(x, level = 0.95) {
     return(list(std_error = none, statistic = none, p_value = none, lower = none, upper = none))
   }
   evidence <- edge_inference(x)
-  shrunk_by <- edge_partial_correlations(x$unshrunk %||% x$precision) -
-    edge_partial_correlations(x$precision)
+  unshrunk <- if (inherits(x, "ggm_penalised")) {
+    evidence$estimate
+  } else {
+    edge_partial_correlations(x$unshrunk %||% x$precision)
+  }
+  shrunk_by <- unshrunk - edge_partial_correlations(x$precision)
   statistic <- evidence_statistic(evidence)
   limits <- evidence_limits(evidence, c(1 - level, 1 + level) / 2)
   list(

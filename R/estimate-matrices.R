@@ -20,6 +20,10 @@ dense_limit <- 10000L
 #' A pair that was never measured together has no edge, and the model fills in its covariance from
 #' the paths between the two. `edge_table(x, all = TRUE)` marks those pairs.
 #'
+#' # Hidden factors
+#'
+#' With `factors`, the covariance includes them, and the other matrices are those given the factors.
+#'
 #' # Size
 #'
 #' A base matrix has at most 10,000 variables; `sparse = TRUE` has no such limit. Covariances are
@@ -69,11 +73,13 @@ covariance_matrix <- function(x, sparse = FALSE, study = NULL, ...) {
   check_flag(sparse)
   model <- fitted_model(x, study)
   precision <- scale_entries(model$precision, 1 / model$sd)
-  if (sparse) {
+  if (sparse && !has_factors(x)) {
     return(named_matrix(inverse_by_component(precision), model$variables, sparse))
   }
   check_dense(model$variables)
-  structure(inverse_among(precision), dimnames = list(model$variables, model$variables))
+  covariance <- inverse_among(precision) + tcrossprod(model$loadings * model$sd)
+  dimnames(covariance) <- list(model$variables, model$variables)
+  if (sparse) Matrix::Matrix(covariance, sparse = TRUE) else covariance
 }
 
 #' @rdname adjacency_matrix
@@ -107,10 +113,13 @@ named_matrix <- function(entries, variables, sparse) {
     ))
   }
   check_dense(variables)
-  dense <- diag(entries$diagonal, size)
+  structure(dense_entries(entries), dimnames = list(variables, variables))
+}
+
+dense_entries <- function(entries) {
+  dense <- diag(entries$diagonal, length(entries$diagonal))
   dense[entries$edges] <- entries$values
   dense[entries$edges[, 2:1, drop = FALSE]] <- entries$values
-  dimnames(dense) <- list(variables, variables)
   dense
 }
 

@@ -1,5 +1,6 @@
-# The normal distribution that an estimate describes. A model is list(variables, precision, sd),
-# where `precision` is that of the variables divided by `sd`, as in new_estimate().
+# The normal distribution that an estimate describes. A model is list(variables, precision,
+# loadings, sd), where the two matrices are those of the variables divided by `sd`, as in
+# new_estimate().
 
 check_estimate <- function(x, arg = "x") {
   check_class(x, "ggm_estimate", "an estimate, such as a result of combine_studies()", arg)
@@ -8,7 +9,10 @@ check_estimate <- function(x, arg = "x") {
 # Over every variable, or over the variables of one study, in its units and its order.
 fitted_model <- function(x, study = NULL) {
   check_estimate(x)
-  model <- list(variables = x$graph$nodes, precision = x$precision, sd = unname(x$sd))
+  model <- list(
+    variables = x$graph$nodes, precision = x$precision, loadings = estimate_loadings(x),
+    sd = unname(x$sd)
+  )
   if (is.null(study)) {
     return(model)
   }
@@ -16,8 +20,26 @@ fitted_model <- function(x, study = NULL) {
   kept <- match(variables, model$variables)
   list(
     variables = variables, precision = marginal_precision(x, kept),
+    loadings = model$loadings[kept, , drop = FALSE],
     sd = study_units(x, study_position(x, study))
   )
+}
+
+has_factors <- function(x) {
+  !is.null(x[["loadings"]])
+}
+
+estimate_loadings <- function(x) {
+  x[["loadings"]] %||% matrix(0, length(x$graph$nodes), 0L)
+}
+
+# Of the variables and then the factors.
+whole_precision <- function(x) {
+  if (has_factors(x)) cpp_whole_precision(x[c("precision", "loadings")]) else x$precision
+}
+
+fitted_correlations <- function(x, kept = seq_along(x$graph$nodes)) {
+  stats::cov2cor(inverse_among(whole_precision(x), kept))
 }
 
 study_variables <- function(x, study) {

@@ -46,7 +46,7 @@ predict.ggm_estimate <- function(object, newdata = NULL, study = NULL, standardi
   check_no_dots(...)
   check_flag(standardised)
   rows <- scored_rows(object, newdata, study, standardised)
-  moments <- conditional_moments(object$precision, rows$scores)
+  moments <- conditional_moments(whole_precision(object), rows$scores)
   gaps <- is.na(rows$values)
   list(
     mean = replace(rows$values, gaps, in_units(moments$mean, rows$units)[gaps]),
@@ -145,8 +145,11 @@ check_assumed_units <- function(values, units, quiet) {
 
 # For standard scores z, the gaps M have precision K[M, M] and mean -inverse(K[M, M]) K[M, O] z[O].
 # Rows with the same gaps share one factorisation. With `observed_too`, each observed value is also
-# replaced by its mean given the others.
+# replaced by its mean given the others. Any factors in `precision` are gaps in every row.
 conditional_moments <- function(precision, scores, observed_too = FALSE) {
+  variables <- seq_len(ncol(scores))
+  factors <- length(precision$diagonal) - ncol(scores)
+  if (factors > 0L) scores <- cbind(scores, matrix(NA_real_, nrow(scores), factors))
   gaps <- is.na(scores)
   scores[gaps] <- 0
   entries <- named_matrix(precision, colnames(scores), sparse = TRUE)
@@ -167,7 +170,7 @@ conditional_moments <- function(precision, scores, observed_too = FALSE) {
     held[rows, ] <- rep(precision$diagonal - lost, each = length(rows))
   }
   if (observed_too) scores[!gaps] <- (scores - as.matrix(scores %*% entries) / held)[!gaps]
-  list(mean = scores, variance = variance)
+  lapply(list(mean = scores, variance = variance), function(x) x[, variables, drop = FALSE])
 }
 
 # For each row of a logical matrix, the number of its pattern, in order of appearance. Columns are

@@ -28,7 +28,7 @@
 residuals.ggm_estimate <- function(object, study = NULL, ...) {
   nodes <- object$graph$nodes
   check_size(length(nodes), pair_table_limit, "A matrix of residuals", "Use fewer variables.")
-  fitted <- stats::cov2cor(inverse_among(object$precision))
+  fitted <- fitted_correlations(object)
   dimnames(fitted) <- list(nodes, nodes)
   if (is.null(study) && is_combination(object)) {
     pairs <- all_edges_except(unobserved_pairs(object), length(nodes))
@@ -71,7 +71,7 @@ augmented_correlations <- function(x, position) {
   own <- x$studies[[position]]
   pairs <- all_edges_except(own$unobserved, length(own$variables))
   correlation <- study_correlation(own)[pairs]
-  fitted <- stats::cov2cor(inverse_among(x$precision, match(own$variables, x$graph$nodes)))[pairs]
+  fitted <- fitted_correlations(x, match(own$variables, x$graph$nodes))[pairs]
   c(
     list(study = rep(names(x$studies)[position] %||% "study_1", nrow(pairs))),
     edge_frame(
@@ -84,7 +84,7 @@ augmented_correlations <- function(x, position) {
 
 fitted_columns <- function(x, newdata, study) {
   rows <- scored_rows(x, newdata, study, standardised = FALSE)
-  moments <- conditional_moments(x$precision, rows$scores, observed_too = TRUE)
+  moments <- conditional_moments(whole_precision(x), rows$scores, observed_too = TRUE)
   fitted <- in_units(moments$mean, rows$units)
   c(matrix_columns(fitted, ".fitted_"), matrix_columns(rows$values - fitted, ".resid_"))
 }

@@ -31,14 +31,16 @@ simulate.ggm_estimate <- function(object, nsim = 1, seed = NULL, study = NULL, .
   state <- get(".Random.seed", globalenv())
   if (!is.null(seed)) state <- structure(seed, kind = as.list(RNGkind()))
   variables <- object$graph$nodes
-  draws <- t(draw_scores(object$precision, variables, nsim) * units$sd + units$mean)
+  scores <- draw_scores(whole_precision(object), nsim)
+  draws <- t(scores[seq_along(variables), , drop = FALSE] * units$sd + units$mean)
   colnames(draws) <- variables
   if (!is.null(study)) variables <- study_variables(object, study)
   structure(as.data.frame(draws[, variables, drop = FALSE]), seed = state)
 }
 
 # One draw in each column: with P K P' = L L', the vector P' inverse(L') z has precision K.
-draw_scores <- function(precision, variables, count) {
+draw_scores <- function(precision, count) {
+  variables <- as.character(seq_along(precision$diagonal))
   factor <- Matrix::Cholesky(named_matrix(precision, variables, sparse = TRUE), LDL = FALSE)
   noise <- matrix(stats::rnorm(length(variables) * count), ncol = count)
   draws <- Matrix::solve(factor, Matrix::solve(factor, noise, system = "Lt"), system = "Pt")

@@ -61,7 +61,7 @@ edge_table.default <- function(x, all = FALSE, ...) {
     table$partial_correlation <- edge_partial_correlations(x$precision)[edge]
     table$partial_correlation[status == "absent"] <- 0
     table$std_error <- edge_standard_errors(x)[edge]
-    if (all) table$correlation <- stats::cov2cor(inverse_among(x$precision))[pairs]
+    if (all) table$correlation <- fitted_correlations(x)[pairs]
   }
   if (is_combination(x)) table$n <- studies_pair_sizes(x$studies, pairs)
   if (all || is_combination(x)) table$status <- status

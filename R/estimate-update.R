@@ -28,6 +28,7 @@ update.ggm_estimate <- function(object, graph = NULL, studies = NULL, ...) {
     if (is_combination(object)) args <- combination_args(args, changes)
     return(run_selector(object$selector$name, studies, replace(args, names(changes), changes)))
   }
+  check_no_factors(object, "A given graph", "Change `force` and `forbid` instead.")
   args <- list(graph = changed_graph(object$graph, graph))
   args <- c(args, unclass(object)[intersect(c("effects", "scale"), names(object))])
   run_selector("fit_graph", studies, replace(args, names(changes), changes))
@@ -40,11 +41,11 @@ run_selector <- function(name, x, args) {
 
 # The stored arguments of a combination that still apply after `changes`.
 combination_args <- function(args, changes) {
-  composing <- c("select", "select_args", "conflict")
-  if (any(composing %in% names(changes))) args$method <- NULL
+  own <- intersect(names(changes), unlist(method_arguments))
+  if (!all(own %in% method_arguments[[args$method]])) args$method <- implied_method(own)
   if ("select" %in% names(changes)) args$select_args <- NULL
-  if (!(changes[["method"]] %||% "compose") %in% "compose") args[composing] <- NULL
-  args
+  method <- match_choice(changes[["method"]] %||% args$method, names(method_arguments), "method")
+  args[!names(args) %in% setdiff(unlist(method_arguments), method_arguments[[method]])]
 }
 
 changed_graph <- function(present, graph) {

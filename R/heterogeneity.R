@@ -73,12 +73,11 @@ study_heterogeneity <- function(fit, scatter) {
 }
 
 # Each edge's variation between studies. It is that under random effects, whatever the fit assumed.
-edge_scatter <- function(fit) {
-  edges <- fit$graph$edges
+edge_scatter <- function(fit, edges = fit$graph$edges) {
   studies <- studies_pair_counts(fit$studies, edges)
   sd <- i2 <- rep(NA_real_, nrow(edges))
   if (any(studies > 1L) && fit$heterogeneity$tau_degrees > 0) {
-    own <- judge_edges(fit, estimate_model(fit, "random"))
+    own <- judge_edges(fit, estimate_model(fit, "random"), edges)
     sd[studies > 1L] <- sqrt((own$variance - own$sampling) / own$concentration)[studies > 1L]
     i2[studies > 1L] <- (1 - own$sampling / own$variance)[studies > 1L]
   }

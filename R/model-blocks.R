@@ -37,6 +37,14 @@ model_block <- function(columns, n, root, unreported = no_edges, rows = NULL) {
   )
 }
 
+# One that belongs to no study.
+imaginary_block <- function(variables, root) {
+  list(
+    variables = variables, root = root, log_det = NaN, unreported = no_edges,
+    sd = rep(1, length(variables)), free_scale = FALSE
+  )
+}
+
 # A block for each pattern of gaps in the rows.
 pattern_blocks <- function(x, order, runtime) {
   lapply(unname(split(seq_len(nrow(x$data)), gap_patterns(is.na(x$data)))), function(rows) {

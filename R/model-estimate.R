@@ -9,6 +9,9 @@ fit_joint <- function(model, edges) {
 new_combination <- function(model, fit, method, remedy, class = NULL, ...) {
   check_joint_fit(model, fit, remedy)
   fitted_sd <- sqrt(fit$variances)
+  fit$loadings <- fit$loadings %||% matrix(0, length(fitted_sd), 0L)
+  loadings <- canonical_loadings(fit) / fitted_sd
+  dimnames(loadings) <- list(model$variables, sprintf("Factor%d", seq_len(ncol(loadings))))
   own_sd <- fitted_study_sd(model, fit)
   if (!is.null(attr(model$studies, "parent"))) {
     own_sd <- lapply(model$studies, function(x) own_sd[[1L]][x$variables])
@@ -21,7 +24,8 @@ new_combination <- function(model, fit, method, remedy, class = NULL, ...) {
     sizes = study_weights(model), study_sd = own_sd, likelihood = joint_likelihood(model, fit),
     ebic_gamma = fit$ebic_gamma, variance_ratios = fit$ratios, shrinkage = fit$shrinkage %||% 0,
     unshrunk = if (!is.null(fit$unshrunk)) scale_entries(fit$unshrunk, fitted_sd),
-    penalised = !is.null(fit$unshrunk), ...
+    penalised = !is.null(fit$unshrunk %||% fit$lambda), factors = ncol(loadings),
+    loadings = if (ncol(loadings) > 0L) loadings, ...
   )
 }
 
@@ -65,7 +69,7 @@ joint_likelihood <- function(model, fit) {
     sum(log(2 * pi * study_ml_sd(x)[block$columns]^2))
   }, model$blocks, owners)
   variances <- if (model$scale == "study") sum(widths) else length(model$variables)
-  parameters <- variances + nrow(fit$precision$edges)
+  parameters <- variances + free_entries(fit)
   excess <- fit$misfits - mapply(own_misfit, model$blocks, owners)
   list(
     log_likelihood = -sum(model$weights * (constants + fit$misfits)) / 2, parameters = parameters,

@@ -11,7 +11,20 @@ ample_support <- 4
 # For observed `pairs`: list(partial, correlation), each from with_variances() with an `estimate`.
 judge_pairs <- function(x, pairs, correlations = FALSE) {
   model <- estimate_model(x)
-  judge_free_pairs(model, all_pairs_fit(model, unshrunk_precision(model, x)), pairs, correlations)
+  fit <- all_pairs_fit(model, unshrunk_precision(model, x))
+  judged <- judge_free_pairs(model, fit, pairs, correlations && !has_factors(x))
+  if (correlations && has_factors(x)) {
+    model <- observed_model(x)
+    judged$correlation <- judge_free_pairs(model, observed_fit(model, x), pairs, TRUE)$correlation
+  }
+  judged
+}
+
+# all_pairs_fit() for the ordinary correlations of an estimate's studies, whatever its factors.
+observed_fit <- function(model, x) {
+  all_pairs_fit(
+    model, if (has_factors(x)) searched_precision(model) else unshrunk_precision(model, x)
+  )
 }
 
 # The fit in which the pairs `free` are estimated, if it is `whole`. Otherwise its `precision` is
@@ -89,22 +102,17 @@ anchored <- function(model, precision, support) {
   if (weight == 0) {
     return(model)
   }
-  runtime <- native_runtime()
-  root <- cpp_correlation_root(inverse_among(precision), runtime)
-  anchor <- c(
-    model_block(seq_len(size), weight, root),
-    list(variables = seq_len(size), sd = rep(1, size), free_scale = FALSE)
-  )
+  root <- cpp_correlation_root(inverse_among(precision), native_runtime())
+  anchor <- imaginary_block(seq_len(size), root$rows)
   model[c("blocks", "weights")] <- list(c(model$blocks, list(anchor)), c(model$weights, weight))
   model
 }
 
 # The same for the edges of `x` in its own graph.
-judge_edges <- function(x, model = estimate_model(x)) {
+judge_edges <- function(x, model = estimate_model(x), edges = x$graph$edges) {
   precision <- unshrunk_precision(model, x)
-  edges <- precision$edges
-  evidence <- pair_evidence(model, precision, graph_pairs(edges), edges)
-  estimate <- edge_partial_correlations(precision)
+  evidence <- pair_evidence(model, precision, graph_pairs(precision$edges), edges)
+  estimate <- pair_partial_correlations(precision, edges)
   c(with_variances(evidence$partial, model), list(fitted = estimate, estimate = estimate))
 }
 

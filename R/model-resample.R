@@ -30,11 +30,15 @@ reweight_rows <- function(rows, share = 1) {
 # A Wishart matrix whose mean is crossprod(root), by Bartlett's decomposition. stats::rWishart()
 # takes neither a singular mean nor fewer degrees than variables.
 draw_scatter <- function(root, degrees) {
-  rank <- nrow(root)
+  if (ceiling(degrees) < nrow(root)) degrees <- ceiling(degrees)
+  crossprod(bartlett_factor(degrees, nrow(root)) %*% root) / degrees
+}
+
+# Its cross-product is that of `degrees` rows of `rank` standard normal variables.
+bartlett_factor <- function(degrees, rank) {
   height <- min(rank, ceiling(degrees))
-  if (height < rank) degrees <- height
-  noise <- matrix(stats::rnorm(height * rank), height)
+  noise <- matrix(stats::rnorm(height * rank), height, rank)
   noise[lower.tri(noise)] <- 0
   diag(noise) <- sqrt(stats::rchisq(height, degrees - seq_len(height) + 1))
-  crossprod(noise %*% root) / degrees
+  noise
 }

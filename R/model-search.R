@@ -16,9 +16,10 @@ no_variance_ratios <- list(keys = numeric(), values = numeric())
 # Each round screens for pairs to consider, finds the variances of those that matter, and climbs.
 # The first is a sketch, whose density sets `ebic_gamma` if that is NULL. A pair is charged in
 # proportion to its variance, so one that varies about zero does not stay. Given `ratios`, none is
-# added.
+# added. With the factors of `start`, it climbs on what they leave, and refits them in each round.
 search_joint <- function(model, constraints, ebic_gamma, fixed = constraints$force,
-                         disputed = NULL, ratios = NULL) {
+                         disputed = NULL, ratios = NULL, start = NULL,
+                         rounds = most_search_rounds) {
   size <- length(model$variables)
   allowed <- choose(size, 2) - nrow(constraints$forbid)
   gamma_at <- function(edges) ebic_gamma %||% gamma_for_density(edges, allowed, size)
@@ -26,20 +27,31 @@ search_joint <- function(model, constraints, ebic_gamma, fixed = constraints$for
   state <- list(ebic_gamma = gamma_at(2 * size), ratios = ratios %||% no_variance_ratios)
   state$pairs <- disputed %||% no_edges
   state$mean_ratio <- unweighted_ratio(model)
-  precision <- list(diagonal = rep(1, size), edges = fixed, values = numeric(nrow(fixed)))
-  for (round in seq_len(most_search_rounds)) {
-    if (round == 2L) state$ebic_gamma <- gamma_at(nrow(precision$edges))
+  fit <- start %||% no_factors(size)
+  fit$precision[c("edges", "values")] <- list(fixed, numeric(nrow(fixed)))
+  for (round in seq_len(rounds)) {
+    left <- given_factors(model, fit)
+    if (round == 2L) state$ebic_gamma <- gamma_at(nrow(fit$precision$edges))
     before <- state
-    absent <- absent_pairs(model, precision, constraints$forbid, disputed)
+    absent <- absent_pairs(left, fit$precision, constraints$forbid, disputed)
     state$pairs <- union_edges(state$pairs, absent$pairs, size)
-    if (rating && round > 1L) state$ratios <- add_variance_ratios(model, state, precision, absent)
-    if (round > 2L && !could_move(model, before, state, precision$edges, absent)) break
-    candidates <- candidate_pairs(model, state$pairs, state)
-    fit <- cpp_search_joint(model, precision, candidates, round == 2L, native_runtime())
+    if (rating & round > 1L) state$ratios <- add_variance_ratios(left, state, fit$precision, absent)
+    if (round > 2L && !could_move(model, before, state, fit, absent)) break
+    fit <- climb(model, left, fit, candidate_pairs(model, state$pairs, state), round == 2L)
     if (fit$status != "converged") break
-    precision <- fit$precision
   }
   c(fit, state)
+}
+
+# `left` is the model given the factors of `fit`. They are `unsettled` if the graph has changed.
+climb <- function(model, left, fit, candidates, thorough) {
+  found <- cpp_search_joint(left, fit$precision, candidates, thorough, native_runtime())
+  found$loadings <- fit$loadings
+  if (found$status != "converged" || ncol(fit$loadings) == 0L) {
+    return(found)
+  }
+  unsettled <- !identical(found$precision$edges, fit$precision$edges)
+  c(evaluate_factors(model, refit_factors(model, found)), list(unsettled = unsettled))
 }
 
 # The pairs that might join the graph, each with a bound on its score statistic.
@@ -55,12 +67,12 @@ absent_pairs <- function(model, precision, forbid, disputed) {
 }
 
 # Whether a graph that was a local optimum `before` may be none `now`.
-could_move <- function(model, before, now, edges, absent) {
+could_move <- function(model, before, now, fit, absent) {
   size <- length(model$variables)
   rise <- function(pairs) variance_ratios(now, pairs, size) - variance_ratios(before, pairs, size)
   opened <- !edges_in(absent$pairs, before$pairs, size) | rise(absent$pairs) < 0
   pairs <- absent$pairs[opened, , drop = FALSE]
-  any(rise(edges) > 0) ||
+  isTRUE(fit$unsettled) || any(rise(fit$precision$edges) > 0) ||
     (any(opened) && any(absent$statistics[opened] > candidate_pairs(model, pairs, now)$penalties))
 }
 

@@ -11,11 +11,16 @@ shrink_joint <- function(model, fit, size) {
   if (size < 1 || fit$status != "converged") {
     return(fit)
   }
-  real <- seq_along(model$blocks)
-  model$weights <- c(model$weights, size)
-  model$blocks <- c(model$blocks, list(uncorrelated_block(fit$precision)))
-  shrunk <- fit_joint(model, fit$precision$edges)
-  shrunk[c("misfits", "sample_sd")] <- list(shrunk$misfits[real], shrunk$sample_sd[real])
+  wider <- given_factors(model, fit)
+  wider$weights <- c(model$weights, size)
+  uncorrelated <- uncorrelated_block(fit$precision)
+  uncorrelated$sd <- sqrt(1 - rowSums(fit$loadings^2) / fit$variances)
+  wider$blocks <- c(wider$blocks, list(uncorrelated))
+  shrunk <- fit_joint(wider, fit$precision$edges)
+  if (shrunk$status != "converged") {
+    return(shrunk)
+  }
+  shrunk <- evaluate_factors(model, list(precision = shrunk$precision, loadings = fit$loadings))
   c(shrunk, fit[c("ebic_gamma", "ratios")], list(shrinkage = size, unshrunk = fit$precision))
 }
 
@@ -24,10 +29,7 @@ shrink_joint <- function(model, fit, size) {
 uncorrelated_block <- function(precision) {
   size <- length(precision$diagonal)
   colours <- igraph::greedy_vertex_coloring(plain_igraph(precision$edges, size))
-  list(
-    variables = seq_len(size), root = 1 * outer(unique(colours), colours, "=="), log_det = 0,
-    unreported = no_edges, sd = rep(1, size), free_scale = FALSE
-  )
+  imaginary_block(seq_len(size), 1 * outer(unique(colours), colours, "=="))
 }
 
 needs_shrinkage <- function(model) {

@@ -42,10 +42,22 @@ joint_model <- function(studies, effects, scale, heterogeneity = NULL) {
   weigh_model(model)
 }
 
-# The model of an estimate, whichever method made it.
-estimate_model <- function(x, effects = x$effects %||% "random") {
+# The model of an estimate's studies, whichever method made it.
+observed_model <- function(x, effects = x$effects %||% "random") {
   x <- in_current_format(x)
   joint_model(x$studies, effects, x$scale %||% "common", x$heterogeneity)
+}
+
+# The model of its edges, which are given its factors.
+estimate_model <- function(x, ...) {
+  model <- observed_model(x, ...)
+  given_factors(model, model_fit(model, x))
+}
+
+# An estimate's precision matrix and loadings in the units of its model.
+model_fit <- function(model, x) {
+  loadings <- unname(estimate_loadings(x)) * x$sd / (model$units %||% 1)
+  list(precision = model_precision(model, x), loadings = loadings)
 }
 
 # An estimate's precision matrix in the units of its model.

@@ -8,7 +8,8 @@
 #' @param lambda A number: one of `x$path$lambda`, to three significant digits.
 #' @param step A whole number: a row of `x$path`. Give either this or `lambda`.
 #' @param ... Must be empty.
-#' @return A `ggm_estimate`, like that from a call with this one penalty.
+#' @return A `ggm_estimate`, like that from a call with this one penalty. For the glasso it is the
+#'   penalised fit.
 #' @examples
 #' fit <- select_glasso(swiss, lambda = c(0.1, 0.5, 0.3))
 #' fit$path

@@ -68,22 +68,21 @@ stars_scheme <- function(x, settings) {
       share <- tabulate(match(keys, keys)) / settings$subsamples
       sum(2 * share * (1 - share)) / max(choose(size, 2), 1)
     },
-    # Instability above 1.5 for each variable is more than a sparse truth makes on entering.
-    has_turned = function(score) score[length(score)] > max(settings$instability, 3 / size)
+    has_turned = function(score) max(score) > settings$instability
   )
 }
 
-# Among few variables, true edges make the first steps unstable as they enter, so the search goes on
-# past them. A nearly complete graph is stable only because it has nothing left to add.
-last_stable_step <- function(path, size, instability) {
-  stable <- which(path$score <= instability & path$edges <= max(choose(size, 2) / 2, size - 1))
-  if (length(stable) == 0L) {
+# The instability at a penalty is the greatest at it or any larger one: a dense graph is stable only
+# because it has little left to add.
+last_stable_step <- function(path, instability) {
+  step <- max(sum(path$score <= instability), 1L)
+  if (step < nrow(path) && path$edges[step] == 0L) {
     warn_ggm("unstable", c(
-      "StARS found no sparse graph that is stable, so it kept the largest penalty.",
+      "StARS found no stable graph but the empty one.",
       i = "It suits a sparse graph on many variables. Use {.code tune = \"refit\"}."
     ))
   }
-  max(stable, 1L)
+  step
 }
 
 check_subset_size <- function(rows, x, tune) {

@@ -20,13 +20,13 @@ tune_path <- function(x, method, settings) {
   }
   kept <- which(cumsum(!exists) == 0L)
   fits <- tuned$fits[kept]
-  score <- tuned$score[kept]
+  score <- if (settings$tune == "stars") cummax(tuned$score[kept]) else tuned$score[kept]
   path <- list2DF(list(
     lambda = lambda[kept], edges = vapply(fits, function(fit) nrow(fit$edges), 0L), score = score,
     residual = vapply(fits, `[[`, 0, "residual")
   ))
   chosen <- if (settings$tune == "stars") {
-    last_stable_step(path, length(x$variables), settings$instability)
+    last_stable_step(path, settings$instability)
   } else {
     # Of the fits that share the best graph, the last is the least shrunk.
     max(which(score == min(score)))

@@ -56,10 +56,16 @@ select_on_path <- function(x, method, settings, selector) {
 
 new_path_estimate <- function(x, fit, lambda, method, tol, selector, tune = NULL, path = NULL,
                               fits = NULL) {
-  penalised <- !is.null(fit$precision)
   x <- study_as_given(x)
+  # The fit that was scored is the one returned.
+  refit <- if (is.null(fit$precision)) {
+    fit_study(x, fit$edges)
+  } else if (identical(tune, "refit")) {
+    try_fit_precision(x, fit$edges)
+  }
+  penalised <- is.null(refit)
   new_estimate(
-    if (penalised) fit$precision else fit_study(x, fit$edges), x$variables,
+    refit %||% fit$precision, x$variables,
     if (penalised) x$sd else study_ml_sd(x), list(x), method$name, c(method$class, "ggm_path"),
     selector, penalised,
     lambda = lambda, residual = fit$residual, converged = fit$residual <= tol, tol = tol,

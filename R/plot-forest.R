@@ -73,7 +73,7 @@ forest_partials <- function(x, pair) {
 }
 
 forest_correlations <- function(x, pair) {
-  model <- estimate_model(x)
+  model <- observed_model(x)
   sizes <- vapply(model$independent, own_pair_sizes, 0, model$variables, pair)
   own <- which(sizes > 0)
   values <- vapply(model$independent[own], function(study) {
@@ -81,7 +81,7 @@ forest_correlations <- function(x, pair) {
   }, 0)
   ratios <- model$heterogeneity$sampling$ratios[own]
   margin <- stats::qnorm(0.975) * sqrt(ratios / pmax(sizes[own] - 3, 1e-8))
-  whole <- all_pairs_fit(model, unshrunk_precision(model, x))
+  whole <- observed_fit(model, x)
   shares <- pair_terms(model, whole$precision, whole$free, pair, TRUE)$information[2L, own]
   list(
     studies = data.frame(

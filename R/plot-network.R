@@ -22,7 +22,7 @@ network_view <- function(x, layout = NULL, labels = NULL, short_labels = NULL, g
   graph <- as_graph(x)
   nodes <- node_frame(graph, layout_positions(x, layout), labels, short_labels)
   if (!is.null(groups)) nodes$group <- node_groups(groups, graph$nodes)
-  if (predictability) nodes$share <- explained_shares(x$precision)
+  if (predictability) nodes$share <- explained_shares(x)
   rings <- if (predictability) "Rings show the share of variance that the others explain."
   list(
     graph = graph, nodes = nodes, edge_values = edge_values, maximum = maximum,

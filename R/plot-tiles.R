@@ -32,7 +32,7 @@ plot_matrix <- function(x, ...) {
   size <- length(variables)
   check_size(size, tile_limit, "A matrix plot", "Use `type = \"network\"`.")
   unobserved <- unobserved_pairs(x)
-  values <- stats::cov2cor(inverse_among(x$precision))
+  values <- fitted_correlations(x)
   values[upper.tri(values, diag = TRUE)] <- 0
   values[x$graph$edges] <- edge_partial_correlations(x$precision)
   values[unobserved] <- NA

@@ -15,6 +15,7 @@
 #' | `"forest"` | combinations | One edge in each study, with weights and a prediction interval |
 #' | `"funnel"` | combinations | One edge against its standard error, with [small_study_test()] |
 #' | `"influence"` | combinations | Which study moves which edge, from [study_influence()] |
+#' | `"loadings"` | combinations | The loadings of any hidden factors |
 #' | `"heterogeneity"` | combinations | Each study's share of the disagreement |
 #' | `"path"` | penalty paths | Edges and the tuning score against the penalty |
 #' | `"inclusion"` | [select_fincs()] | The inclusion probability of each pair |
@@ -89,7 +90,7 @@ available_plots <- function(x) {
     ggm_estimate = list(matrix = plot_matrix),
     ggm_combination = list(
       studies = plot_studies, forest = plot_forest, funnel = plot_funnel,
-      influence = plot_influence,
+      influence = plot_influence, loadings = plot_loadings,
       coverage = function(x, ...) plot.ggm_studies(x$studies, ...),
       heterogeneity = function(x, ...) plot(heterogeneity(x), ...)
     ),

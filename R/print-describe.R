@@ -76,6 +76,9 @@ describe_unobserved <- function(x) {
   }
 }
 
+# Printing looks for the edges that vary most among this many of the strongest.
+most_examined_edges <- 500L
+
 # Whether the studies agree and, if not, which studies and edges stand out.
 agreement_fields <- function(x) {
   if (!is_combination(x) || !is.null(attr(x$studies, "parent"))) {
@@ -87,6 +90,7 @@ agreement_fields <- function(x) {
     return(c(Agreement = "can't be tested: no two studies share a pair of variables"))
   }
   disagree <- test$p_value < 0.05
+  strong <- sort(utils::head(strongest_edges(x), most_examined_edges))
   handling <- if (x$effects == "random") "allowed for" else "ignored"
   verdict <- paste0(
     if (disagree) "the studies disagree" else "no sign that the studies differ",
@@ -95,7 +99,9 @@ agreement_fields <- function(x) {
   )
   c(
     Agreement = verdict, Outlying = describe_outlying(study_heterogeneity(x, test)),
-    `Vary most` = if (disagree) describe_varying(edge_scatter(x))
+    `Vary most` = if (disagree) describe_varying(
+      edge_scatter(x, x$graph$edges[strong, , drop = FALSE])
+    )
   )
 }
 
@@ -124,7 +130,8 @@ overview_fields <- function(x) {
     c(Data = describe_sample(x$studies[[1L]]))
   }
   c(
-    Method = x$method, unname(describe_method(x)), source, Unobserved = describe_unobserved(x),
+    Method = x$method, unname(describe_method(x)), Factors = describe_factors(x), source,
+    Unobserved = describe_unobserved(x),
     Conflicts = describe_conflicts(x), agreement_fields(x)
   )
 }

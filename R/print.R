@@ -3,7 +3,8 @@
 #' Printing fits one screen at any size. An estimate shows its method, its data and its strongest
 #' edges. A combination adds the overlap of its studies, the pairs that none measured together, the
 #' conflicts between their graphs, and whether they agree at the 5% level. It names any
-#' outlying study and, if they disagree, the edges that vary most.
+#' outlying study and, if they disagree, the edges that vary most among the 500 strongest. Where a
+#' dense combination has one dominant factor, it says so.
 #'
 #' @param x A graph or an estimate.
 #' @param n A whole number: the most edges to list.

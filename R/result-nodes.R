@@ -24,7 +24,8 @@
 #'   * `closeness`: one over the sum of its distances to the others, where an edge is as long as one
 #'     over its absolute partial correlation. It is `NA` outside the largest connected component.
 #'   * `betweenness`: the number of pairs of others whose shortest path passes through it.
-#'   * `predictability`: the share of its variance that the others explain under the model.
+#'   * `predictability`: the share of its variance that the others explain under the model. With
+#'     hidden factors its limits are `NA`.
 #' @references Opsahl, T., Agneessens, F. and Skvoretz, J. (2010). Node centrality in weighted
 #'   networks: generalizing degree and shortest paths. *Social Networks*, 32, 245-251.
 #' @examples
@@ -42,11 +43,12 @@ node_table <- function(fit, level = 0.95, draws = NULL, ...) {
   check_count(draws, min = 0)
   partial <- edge_partial_correlations(fit$precision)
   values <- lapply(node_centralities(graph, cbind(partial)), c)
-  values$predictability <- explained_shares(fit$precision)
+  values$predictability <- explained_shares(fit)
   limits <- lapply(values, function(value) cbind(value, value) * NA_real_)
   if (draws > 0L && has_standard_errors(fit)) {
     limits <- node_limits(fit, values, c(1 - level, 1 + level) / 2, draws)
   }
+  if (has_factors(fit)) limits$predictability[] <- NA
   bounds <- unlist(lapply(limits, function(x) list(x[, 1L], x[, 2L])), recursive = FALSE)
   names(bounds) <- paste0(rep(names(values), each = 2L), c("_lower", "_upper"))
   table <- list2DF(c(list(variable = graph$nodes), values, bounds))
@@ -74,9 +76,18 @@ node_centralities <- function(graph, partial) {
   )
 }
 
-explained_shares <- function(precision) {
-  variances <- cpp_sparse_inverse(precision, native_runtime())$inverse$diagonal
-  pmax(1 - 1 / (precision$diagonal * variances), 0)
+# Hidden factors take no part, except through the other variables.
+explained_shares <- function(x) {
+  precision <- whole_precision(x)
+  nodes <- seq_along(x$graph$nodes)
+  own <- precision$diagonal[nodes]
+  if (has_factors(x)) {
+    entries <- named_matrix(precision, as.character(seq_along(precision$diagonal)), sparse = TRUE)
+    links <- as.matrix(entries[nodes, -nodes, drop = FALSE])
+    own <- own - rowSums(links * t(solve(as.matrix(entries[-nodes, -nodes]), t(links))))
+  }
+  variances <- cpp_sparse_inverse(precision, native_runtime())$inverse$diagonal[nodes]
+  pmax(1 - 1 / (own * variances), 0)
 }
 
 # Two columns for each of the measures `values`.
@@ -95,17 +106,22 @@ node_limits <- function(fit, values, tails, draws) {
     found <- apply(drawn, 1L, stats::quantile, tails, na.rm = TRUE, names = FALSE)
     cbind(pmin(found[1L, ], value), pmax(found[2L, ], value))
   }, drawn, values[names(drawn)])
-  c(limits, list(predictability_limits(fit$precision, covariance, tails)))
+  c(
+    limits,
+    predictability = list(
+      predictability_limits(fit$precision, values$predictability, covariance, tails)
+    )
+  )
 }
 
 # With P the partial correlations, C = inverse(I - P) has 1 / (1 - R^2) on its diagonal. The limits
 # are symmetric on Fisher's z of the multiple correlation R.
-predictability_limits <- function(precision, covariance, tails) {
+predictability_limits <- function(precision, shares, covariance, tails) {
   inverse <- inverse_among(scale_entries(precision, 1 / sqrt(precision$diagonal)))
   ends <- function(side) inverse[, precision$edges[, side], drop = FALSE]
   slopes <- 2 * ends(1L) * ends(2L) / diag(inverse)
   error <- sqrt(rowSums(cpp_tcrossprod(slopes, covariance, native_runtime()) * slopes))
-  multiple <- sqrt(explained_shares(precision))
+  multiple <- sqrt(shares)
   margins <- outer(ifelse(multiple > 0, error / (2 * multiple), 0), stats::qnorm(tails))
   pmax(tanh(atanh(multiple) + margins), 0)^2
 }

@@ -47,10 +47,8 @@ pooled_correlations <- function(x, variables = NULL, ...) {
   pairs <- oriented_pairs(places[cells[, 1L]], places[cells[, 2L]])
   unobserved <- edges_in(pairs, studies_unobserved(studies), length(known))
   check_all_observed(pairs[unobserved, , drop = FALSE], known)
-  model <- if (fitted) estimate_model(x) else joint_model(studies, "random", "study")
-  whole <- all_pairs_fit(
-    model, if (fitted) unshrunk_precision(model, x) else searched_precision(model)
-  )
+  model <- if (fitted) observed_model(x) else joint_model(studies, "random", "study")
+  whole <- if (fitted) observed_fit(model, x) else all_pairs_fit(model)
   pooled <- pool_pairs(model, whole, pairs)
   correlation <- symmetric_matrix(cells, pooled$estimate, length(variables))
   diag(correlation) <- 1

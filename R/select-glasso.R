@@ -10,14 +10,14 @@
 #' likelihood, and an error where that does not exist.
 #'
 #' @section Tuning:
-#' * `"refit"` takes the graph whose maximum-likelihood fit has the least EBIC. It keeps far fewer
-#'   false edges than `"ebic"`. Where a graph has no such fit, its penalised fit is scored. A glasso
-#'   estimate is still the penalised one: `fit_graph(x, fit)` removes the shrinkage.
+#' * `"refit"` takes the graph whose maximum-likelihood fit has the least EBIC, and returns that
+#'   fit, with no shrinkage. It keeps far fewer false edges than `"ebic"`. Where a graph has no such
+#'   fit, its penalised fit stands in. [path_estimate()] gives the penalised fit at any penalty.
 #' * `"ebic"` takes the least EBIC of the penalised fits, as `qgraph::EBICglasso()` does.
 #' * `"cv"` takes the best likelihood of held-out rows. It aims at prediction, and keeps many edges.
-#' * `"stars"` takes the smallest penalty at which the edges are stable across subsamples, among
-#'   graphs with at most half of all edges or `p - 1`. It assumes a sparse graph on many variables,
-#'   and warns where no penalty qualifies.
+#' * `"stars"` takes the smallest penalty at which the edges are stable across subsamples, and were
+#'   at every larger one. It assumes a sparse graph on many variables, and warns where only the
+#'   empty graph qualifies.
 #'
 #' The last two need the observations, and are random: [set.seed()] fixes them. They run under the
 #' [future::plan()] in force.

@@ -9,6 +9,9 @@
 #' individuals. A composition resamples at full size, since its selectors see each study whole. In
 #' both cases the spread of each edge is then scaled to the edge's own variance between studies.
 #'
+#' The bootstrap keeps the number of factors, and the penalties of a penalised joint fit, as they
+#' are.
+#'
 #' Resampling adds noise to data that already have their own, so weak false edges turn up more
 #' often than they would in new studies. Read the frequencies as a ranking, not as probabilities.
 #'
@@ -42,9 +45,9 @@ bootstrap_edges <- function(fit, replicates = 200, level = 0.95, ...) {
   check_estimate(fit, "fit")
   check_count(replicates, min = 2)
   check_number(level, 0, 1, open = TRUE)
-  model <- if (rests_on_blocks(fit)) estimate_model(fit)
+  model <- if (rests_on_blocks(fit)) observed_model(fit)
   repeats <- map_replicates(seq_len(replicates), repeater(fit, repeat_on_resample, model))
-  if (is_combination(fit)) repeats <- with_edge_variances(repeats, fit, model)
+  if (is_combination(fit)) repeats <- with_edge_variances(repeats, fit, !is.null(model))
   summarise_repeats(fit, repeats, level, paste(format_count(replicates), "bootstrap resamples"))
 }
 
@@ -103,27 +106,41 @@ repeat_on_resample <- function(fit, task, model) {
   if (!is.null(model)) {
     return(repeat_on_blocks(fit, resample_model(model)))
   }
+  resampled <- lapply(independent_studies(fit$studies), resample_study)
   if (!is_combination(fit)) {
-    x <- resample_study(fit$studies[[1L]])
-    return(run_selector(fit$selector$name, x, fit$selector$args))
+    return(repeat_on_studies(fit, resampled))
   }
-  parent <- attr(fit$studies, "parent")
-  studies <- if (is.null(parent)) {
-    new_studies(lapply(fit$studies, resample_study), variables = studies_variables(fit$studies))
-  } else {
-    split_study(resample_study(parent), lapply(fit$studies, `[[`, "variables"))
+  heterogeneity <- in_current_format(fit)$heterogeneity
+  compose_studies(like_studies(resampled, fit$studies), fit$selector$args, heterogeneity)
+}
+
+# `samples`, one for each independent study, arranged as `studies` are.
+like_studies <- function(samples, studies) {
+  if (is.null(attr(studies, "parent"))) {
+    return(new_studies(samples, variables = studies_variables(studies)))
   }
-  compose_studies(studies, fit$selector$args, in_current_format(fit)$heterogeneity)
+  split_study(samples[[1L]], lapply(studies, `[[`, "variables"))
+}
+
+# The whole procedure of `fit`, on other `samples` of its independent studies.
+repeat_on_studies <- function(fit, samples) {
+  if (is_combination(fit)) {
+    return(repeat_combination(fit, like_studies(samples, fit$studies)))
+  }
+  stats::update(fit, studies = samples[[1L]])
 }
 
 repeat_on_blocks <- function(fit, model) {
   args <- fit$selector$args
+  constraints <- if (!is.null(args)) combination_constraints(fit$studies, args)
   again <- if (is.null(args)) {
     fit_joint(model, fit$graph$edges)
+  } else if (inherits(fit, "ggm_penalised")) {
+    fit_penalised(model, constraints, fit$lambda, fit$ridge, model_fit(model, fit))
   } else {
-    constraints <- combination_constraints(fit$studies, args)
     ratios <- fit$variance_ratios %||% no_variance_ratios
-    found <- search_joint(model, constraints, args$ebic_gamma, ratios = ratios)
+    start <- starting_factors(model, constraints, list(factors = ncol(estimate_loadings(fit))))
+    found <- search_joint(model, constraints, args$ebic_gamma, ratios = ratios, start = start)
     shrink_joint(model, found, fit$shrinkage)
   }
   check_joint_fit(model, again, "Use fewer edges.")
@@ -132,9 +149,9 @@ repeat_on_blocks <- function(fit, model) {
 
 # Resampled blocks vary as tau says, and resampled studies only by sampling. Each edge of the fit is
 # given its own variance, by scaling its distance from the estimate on Fisher's z.
-with_edge_variances <- function(repeats, fit, model) {
-  own <- judge_edges(fit, model %||% estimate_model(fit))
-  factors <- sqrt(own$variance / if (is.null(model)) own$sampling else own$modelled)
+with_edge_variances <- function(repeats, fit, by_blocks) {
+  own <- judge_edges(fit)
+  factors <- sqrt(own$variance / if (by_blocks) own$modelled else own$sampling)
   keys <- edge_keys(fit$graph$edges, length(fit$graph$nodes))
   centres <- atanh(edge_partial_correlations(fit$precision))
   lapply(repeats, function(again) {
@@ -150,7 +167,10 @@ with_edge_variances <- function(repeats, fit, model) {
 }
 
 repeat_without <- function(fit, task, model) {
-  studies <- fit$studies[-task]
+  repeat_combination(fit, fit$studies[-task])
+}
+
+repeat_combination <- function(fit, studies) {
   if (is.null(fit$selector)) {
     return(fit_graph(studies, observed_part(fit$graph, studies), fit$effects, fit$scale))
   }

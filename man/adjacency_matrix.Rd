@@ -46,6 +46,10 @@ A pair that was never measured together has no edge, and the model fills in its 
 the paths between the two. \code{edge_table(x, all = TRUE)} marks those pairs.
 }
 
+\section{Hidden factors}{
+With \code{factors}, the covariance includes them, and the other matrices are those given the factors.
+}
+
 \section{Size}{
 A base matrix has at most 10,000 variables; \code{sparse = TRUE} has no such limit. Covariances are
 dense within each connected part of the graph, so a sparse covariance matrix may hold as many

@@ -44,6 +44,9 @@ Under random effects the studies keep their weights, and each is resampled as if
 individuals. A composition resamples at full size, since its selectors see each study whole. In
 both cases the spread of each edge is then scaled to the edge's own variance between studies.
 
+The bootstrap keeps the number of factors, and the penalties of a penalised joint fit, as they
+are.
+
 Resampling adds noise to data that already have their own, so weak false edges turn up more
 often than they would in new studies. Read the frequencies as a ranking, not as probabilities.
 

@@ -6,8 +6,8 @@
 \usage{
 combine_studies(
   studies,
-  method = c("joint", "compose"),
-  select = select_stepwise,
+  method = c("joint", "compose", "penalised"),
+  select = NULL,
   conflict = c("likelihood", "majority", "union", "intersection", "error"),
   force = NULL,
   forbid = NULL,
@@ -16,6 +16,9 @@ combine_studies(
   ebic_gamma = NULL,
   select_args = list(),
   shrink = TRUE,
+  lambda = NULL,
+  ridge = NULL,
+  factors = 0,
   ...
 )
 }

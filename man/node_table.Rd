@@ -27,7 +27,8 @@ interval, as in \code{strength_lower} and \code{strength_upper}.
 \item \code{closeness}: one over the sum of its distances to the others, where an edge is as long as one
 over its absolute partial correlation. It is \code{NA} outside the largest connected component.
 \item \code{betweenness}: the number of pairs of others whose shortest path passes through it.
-\item \code{predictability}: the share of its variance that the others explain under the model.
+\item \code{predictability}: the share of its variance that the others explain under the model. With
+hidden factors its limits are \code{NA}.
 }
 }
 \description{

@@ -17,7 +17,8 @@ path_estimate(x, lambda = NULL, step = NULL, ...)
 \item{...}{Must be empty.}
 }
 \value{
-A \code{ggm_estimate}, like that from a call with this one penalty.
+A \code{ggm_estimate}, like that from a call with this one penalty. For the glasso it is the
+penalised fit.
 }
 \description{
 A tuned estimate keeps the sparse fit at every penalty of its path. This gives the one at

@@ -41,6 +41,7 @@ inches wide and above, and plotting leaves R's random stream as it was.
    \code{"forest"} \tab combinations \tab One edge in each study, with weights and a prediction interval \cr
    \code{"funnel"} \tab combinations \tab One edge against its standard error, with \code{\link[=small_study_test]{small_study_test()}} \cr
    \code{"influence"} \tab combinations \tab Which study moves which edge, from \code{\link[=study_influence]{study_influence()}} \cr
+   \code{"loadings"} \tab combinations \tab The loadings of any hidden factors \cr
    \code{"heterogeneity"} \tab combinations \tab Each study's share of the disagreement \cr
    \code{"path"} \tab penalty paths \tab Edges and the tuning score against the penalty \cr
    \code{"inclusion"} \tab \code{\link[=select_fincs]{select_fincs()}} \tab The inclusion probability of each pair \cr

@@ -31,8 +31,11 @@ After \code{\link[=fit_graph]{fit_graph()}} they take the graph as given. A sele
 which the kept ones absorb. So after a selection each edge has the interval and the standard
 error of \code{\link[=pair_table]{pair_table()}}, where every observed pair is free, and the interval is centred on the
 estimate there. An edge that was only just selected is still more likely to be overestimated than
-not. The standard error of a shrunk combination also includes the distance by which the edge was
-shrunk. A penalised estimate from one study has intervals in \code{\link[=pair_table]{pair_table()}} alone.
+not. The standard error of a shrunk or penalised combination also includes the distance by which
+the edge was shrunk. A penalised estimate from one study has intervals in \code{\link[=pair_table]{pair_table()}} alone.
+
+With hidden factors, each study's residuals from them take the place of its variables, and the
+loadings are taken as known. \code{\link[=bootstrap_edges]{bootstrap_edges()}} estimates those again.
 }
 
 \section{The variance of each edge}{

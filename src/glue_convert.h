@@ -8,6 +8,7 @@
 #include "core/graph/graph.h"
 #include "core/linalg/sparse_cholesky.h"
 #include "core/linalg/types.h"
+#include "core/penalised/penalised_problem.h"
 #include "core/runtime/runtime.h"
 #include "core/search/stepwise.h"
 
@@ -37,6 +38,8 @@ ggm::EdgeConstraints constraints_from(const Rcpp::List& constraints, int size);
 ggm::SparseSymmetric sparse_from(const Rcpp::List& matrix);
 // The factor of such a matrix, which must be positive definite.
 ggm::SparseCholesky factor_of(const ggm::SparseSymmetric& matrix, const ggm::Runtime& runtime);
+// From new_penalty().
+ggm::PenaltyWeights weights_from(const Rcpp::List& penalty);
 // From stepwise_options().
 ggm::StepwiseOptions stepwise_from(const Rcpp::List& options);
 

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "core/data/correlation.h"
+#include "core/model/penalised_fit.h"
 #include "core/search/joint_screening.h"
 #include "core/search/joint_search.h"
 #include "glue_model.h"
@@ -50,6 +51,11 @@ class LoadedModel {
   ggm::JointProblem problem_;
 };
 
+ggm::FactorModel factors_from(const Rcpp::List& fit) {
+  return {glue::sparse_from(fit["precision"]),
+          glue::view(Rcpp::as<Rcpp::NumericMatrix>(fit["loadings"]))};
+}
+
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
@@ -70,6 +76,13 @@ Rcpp::List cpp_fit_joint(const Rcpp::List& model, const Rcpp::IntegerMatrix& edg
                          const Rcpp::List& runtime) {
   const LoadedModel loaded(model, runtime);
   return loaded.to_r(ggm::fit_joint(loaded.problem(), glue::edges_from(edges)));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_refit_joint(const Rcpp::List& model, const Rcpp::List& start, double tolerance,
+                           const Rcpp::List& runtime) {
+  const LoadedModel loaded(model, runtime);
+  return loaded.to_r(ggm::fit_joint(loaded.problem(), glue::sparse_from(start), {tolerance}));
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -102,4 +115,41 @@ Rcpp::List cpp_screen_pairs(const Rcpp::List& model, const Rcpp::List& precision
       ggm::screen_pairs(loaded.problem(), fit, glue::edges_from(excluded), count);
   return glue::list_of(
       {{"pairs", glue::to_r(found.pairs)}, {"statistics", glue::to_r(found.statistics)}});
+}
+
+// `fit` has `precision` and `loadings`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_whole_precision(const Rcpp::List& fit) {
+  return glue::to_r(ggm::whole_precision(factors_from(fit)));
+}
+
+// The model's variables include the factors. `options` has lambda, ridge, tolerance and most_steps.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_fit_penalised(const Rcpp::List& model, const Rcpp::List& penalty,
+                             const Rcpp::List& start, const Rcpp::List& options,
+                             const Rcpp::List& runtime) {
+  const LoadedModel loaded(model, runtime);
+  const ggm::PenalisedFit fit = ggm::fit_penalised(
+      loaded.problem(),
+      {glue::weights_from(penalty), Rcpp::as<double>(options["lambda"]),
+       Rcpp::as<double>(options["ridge"])},
+      factors_from(start),
+      {Rcpp::as<double>(options["tolerance"]), Rcpp::as<int>(options["most_steps"])});
+  return glue::list_of({{"status", kJointStatusNames.at(static_cast<std::size_t>(fit.status))},
+                        {"precision", glue::to_r(fit.model.precision)},
+                        {"loadings", glue::to_r(fit.model.loadings)},
+                        {"steps", fit.steps}});
+}
+
+// The model's variables include the factors.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_residual_roots(const Rcpp::List& model, const Rcpp::List& fit,
+                              const Rcpp::List& runtime) {
+  const LoadedModel loaded(model, runtime);
+  const ggm::FactorModel factors = factors_from(fit);
+  ggm::evaluate_joint(loaded.problem(), ggm::whole_precision(factors));
+  const std::vector<ggm::Matrix> roots = ggm::residual_roots(loaded.problem(), factors);
+  Rcpp::List converted(ggm::count_of(roots));
+  for (int k = 0; k < converted.size(); ++k) converted[k] = glue::to_r(roots[k]);
+  return converted;
 }

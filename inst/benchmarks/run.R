@@ -10,10 +10,11 @@ for (file in c("../setup.R", "define.R", "inputs.R", "measure.R", "report.R")) {
   sys.source(file.path(folder, file), harness)
 }
 
+# Before any package is loaded, since that library may hold newer versions of them.
+harness$use_script_library("benchmarks")
 library(ggmcombine)
 pattern <- c(commandArgs(trailingOnly = TRUE), "")[1]
 cases <- harness$read_cases(file.path(folder, "cases"), pattern)
-harness$use_script_library("benchmarks")
 unavailable <- harness$install_missing(c("bench", "callr", harness$case_requirements(cases)))
 
 harness$print_header()

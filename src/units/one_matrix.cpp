@@ -51,6 +51,7 @@
 #include "core/penalised/glasso_certificate.cpp"
 #include "core/penalised/glasso_component.cpp"
 #include "core/penalised/glasso_path.cpp"
+#include "core/penalised/glasso_restart.cpp"
 #include "core/penalised/glasso_sparse.cpp"
 #include "core/penalised/glasso_start.cpp"
 #include "core/penalised/glasso_sweep.cpp"

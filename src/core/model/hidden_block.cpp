@@ -99,6 +99,13 @@ void HiddenBlock::add_covariance(double factor, Matrix& moments, const Runtime& 
   add_among(factor, cholesky_.inverse(runtime), nodes_, moments);
 }
 
+Matrix HiddenBlock::last_covariance(Index count, const Runtime& runtime) {
+  Matrix rows = Matrix::Zero(count, count_of(nodes_));
+  rows.rightCols(count).setIdentity();
+  cholesky_.solve_rows(rows, runtime);
+  return rows.rightCols(count);
+}
+
 Vector HiddenBlock::expected_products(const std::vector<Edge>& pairs, const Runtime& runtime) {
   const Matrix covariance = cholesky_.inverse(runtime);
   Vector products(count_of(pairs));

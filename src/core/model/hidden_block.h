@@ -33,6 +33,9 @@ class HiddenBlock {
   // Adds `factor` times it to a matrix over all variables.
   void add_covariance(double factor, Matrix& moments, const Runtime& runtime);
 
+  // The conditional covariance of the last `count` variables of M.
+  Matrix last_covariance(Index count, const Runtime& runtime);
+
   // The products of any pairs, with their conditional covariance.
   Vector expected_products(const std::vector<Edge>& pairs, const Runtime& runtime);
 
