@@ -57,10 +57,6 @@ cpp_fit_joint <- function(model, edges, runtime) {
     .Call(`_ggmcombine_cpp_fit_joint`, model, edges, runtime)
 }
 
-cpp_refit_joint <- function(model, start, tolerance, runtime) {
-    .Call(`_ggmcombine_cpp_refit_joint`, model, start, tolerance, runtime)
-}
-
 cpp_evaluate_joint <- function(model, precision, runtime) {
     .Call(`_ggmcombine_cpp_evaluate_joint`, model, precision, runtime)
 }
@@ -83,6 +79,10 @@ cpp_fit_penalised <- function(model, penalty, start, options, runtime) {
 
 cpp_residual_roots <- function(model, fit, runtime) {
     .Call(`_ggmcombine_cpp_residual_roots`, model, fit, runtime)
+}
+
+cpp_fit_factors <- function(model, start, runtime) {
+    .Call(`_ggmcombine_cpp_fit_factors`, model, start, runtime)
 }
 
 cpp_kernel_set_count <- function() {

@@ -1,6 +1,7 @@
 #' Combine studies into one network
 #'
-#' Selects one graph over all the variables of several studies, and fits it to all of them.
+#' Selects one graph over all the variables of several studies, and fits it to all of them. Use the
+#' default for the graph, and `method = "penalised"` for the best covariance of dense data.
 #'
 #' # Joint selection
 #' `method = "joint"` searches among the pairs that some study measured together. It lowers minus
@@ -24,6 +25,28 @@
 #' study chooses the size that best predicts it, on the pairs that the others find strong, up to
 #' twice the size of those others. The largest is used. The graph is unchanged.
 #'
+#' # The penalised fit
+#' `method = "penalised"` maximises the same likelihood, for each individual, less
+#' \eqn{\lambda \sum_{i \ne j} \sqrt{s_{ij}} |K_{ij}| / 2}, where \eqn{s_{ij}} is the share of the
+#' weight that has the pair. A penalty on the diagonal holds every variance at `1 + ridge` times
+#' that of the data, and the result is scaled back. For one complete study and no ridge this is the
+#' graphical lasso. It is fitted by EM, for at most 5,000 variables. Its many weak edges serve
+#' prediction, and are no evidence of dependence.
+#'
+#' With no `lambda`, both penalties are chosen by held-out likelihood, and `$tuning` has those
+#' tried. Under random effects and with three or more clusters, whole clusters are held out.
+#' Otherwise individuals are, and a matrix is split as its normal rows would have been. The folds
+#' are the same on every call.
+#'
+#' # Hidden factors
+#' With `factors`, each variable is a sum of hidden factors, which no study measured, and a
+#' residual. The graph is that of the residuals, so its edges are given the factors.
+#' [covariance_matrix()] and [predict()][predict.ggm_estimate()] include them, and
+#' [factor_loadings()] gives them. The search alternates between the graph of the expected residuals
+#' and the loadings. `"auto"` adds factors while each lowers the criterion of a quick search, in
+#' which a loading is charged as an edge is. There can be at most 20, under half as many as
+#' variables, and no more loadings than observed pairs.
+#'
 #' # Composition
 #' `method = "compose"` is the method of Massa and Chiogna: select a graph in each study, and join
 #' the graphs. Studies usually disagree about some edges among their shared variables. `conflict`
@@ -35,11 +58,13 @@
 #' @inheritParams fit_graph
 #' @param studies The result of [as_studies()] or [split_study()], or anything that [as_studies()]
 #'   takes, such as a list of data frames or studies.
-#' @param method A string, `"joint"` or `"compose"`. Giving `select`, `select_args` or `conflict`
-#'   implies `"compose"`.
+#' @param method A string, `"joint"`, `"penalised"` or `"compose"`. Giving `select`, `select_args`
+#'   or `conflict` implies `"compose"`, and `lambda` or `ridge` implies `"penalised"`.
 #' @param select A function from a study to an estimate or a graph, such as [select_glasso()], or
 #'   the name of one of the package's selectors. It gets `select_args` and, if it takes them, the
-#'   constraints among the study's variables as `force` and `forbid`.
+#'   constraints among the study's variables as `force` and `forbid`. `NULL` means
+#'   [select_stepwise()]: without `select_args`, a two-way search by EBIC with `ebic_gamma = 0.25`.
+#'   `select = select_stepwise` gives the paper's backward search by 5% tests.
 #' @param conflict A string: the rule for edges that one study selects and another rejects.
 #' @param force,forbid Edges known to be present, or absent, in any form that [ggm_graph()] takes;
 #'   or `NULL`.
@@ -48,12 +73,17 @@
 #'   odds against an edge in a first, quick search; or 0, if that joins over half of the pairs.
 #' @param select_args A named list of further arguments to `select`.
 #' @param shrink `FALSE` keeps the unshrunk fit of the joint search's graph in every case.
+#' @param lambda A positive number: the lasso's penalty. `NULL` chooses it.
+#' @param ridge A number of at least 0. `NULL` chooses it along with `lambda`, and is 0 if that is
+#'   given.
+#' @param factors A whole number of hidden factors, or `"auto"`; not for `"compose"`.
 #' @param ... Passed to [as_studies()], such as `n`, `by`, `cluster` or `indefinite`.
 #' @return A `ggm_combination`, which is a `ggm_estimate`. After a search, `$ebic_gamma` is the
-#'   value used. Under `"compose"`, `$selections` holds each study's own selection and `$check` the
-#'   result of [check_combination()].
+#'   value used, `$factors` the number of factors, and `$lambda` and `$ridge` any penalties. Under
+#'   `"compose"`, `$selections` holds each study's own selection and `$check` the result of
+#'   [check_combination()].
 #' @seealso [edge_table()], [pair_table()], [heterogeneity()], [bootstrap_edges()],
-#'   [leave_one_out()].
+#'   [leave_one_out()], [cross_validate()].
 #' @references Massa, M. S. and Chiogna, M. *Combinations of covariance selections for graphical
 #'   modelling*. Working paper, Department of Statistical Sciences, University of Padua.
 #' @examples
@@ -65,6 +95,7 @@
 #' fit
 #' edge_table(fit, all = TRUE)
 #'
+#' combine_studies(studies, method = "penalised")
 #' combine_studies(studies, select = select_exhaustive, conflict = "union")
 #' @export
 combine_studies <- function(studies, method = c("joint", "compose", "penalised"),

@@ -22,7 +22,7 @@
 #'   * `r_squared`: the share of a held-out value's variance that the individual's other values
 #'     predict.
 #'   * `folds`: a data frame with both of these for each `fold` and `study`, with its `n` and its
-#'     number of `variables`. The first two are their means, weighted by `n`.
+#'     number of `variables`.
 #' @examples
 #' halves <- split(USJudgeRatings[-1], rep_len(1:2, 43))
 #' set.seed(1)
@@ -52,8 +52,11 @@ cross_validate <- function(fit, by = NULL, folds = NULL, ...) {
   )
   average <- function(values) stats::weighted.mean(values, table$n, na.rm = TRUE)
   structure(class = "ggm_validation", list(
-    log_likelihood = average(table$log_likelihood), r_squared = average(table$r_squared),
-    folds = table, by = by, method = fit$method, format_version = format_version
+    log_likelihood = average(table$log_likelihood),
+    r_squared = 1 - sum(table$errors) / sum(table$squares),
+    folds = table[!names(table) %in% c(
+      "errors", "squares"
+    )], by = by, method = fit$method, format_version = format_version
   ))
 }
 
@@ -142,7 +145,7 @@ score_blocks <- function(fit, blocks, study, n) {
   }, numeric(4L)))
   data.frame(
     study = study, n = n, variables = length(variables), log_likelihood = sums[2L] / sums[1L],
-    r_squared = 1 - sums[3L] / sums[4L]
+    r_squared = 1 - sums[3L] / sums[4L], errors = sums[3L], squares = sums[4L]
   )
 }
 

@@ -28,6 +28,8 @@
 #' | Compare groups | [compare_networks()] |
 #' | Describe the variables | [node_table()] |
 #' | Measure uncertainty | [pair_table()], [confint()][confint.ggm_estimate], [bootstrap_edges()] |
+#' | Read hidden factors | [factor_loadings()] |
+#' | Judge prediction | [cross_validate()] |
 #' | Compare fits | [logLik()][logLik.ggm_estimate], [anova()][anova.ggm_estimate] |
 #' | Check, refit | [residuals()][residuals.ggm_estimate], [update()][update.ggm_estimate] |
 #' | Use a fit | [predict()][predict.ggm_estimate], [simulate()][simulate.ggm_estimate] |

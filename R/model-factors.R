@@ -3,12 +3,6 @@
 
 factor_limit <- 20L
 
-# This many imaginary individuals with no correlations keep each residual variance above zero.
-factor_guard_size <- 0.1
-
-# How far minus twice the log-likelihood may stay above its minimum.
-factor_tolerance <- 1e-5
-
 # `count` factors need as many pairs as they have free loadings, and each variable as many partners.
 most_factors <- function(model) {
   size <- length(model$variables)
@@ -79,30 +73,8 @@ canonical_loadings <- function(fit) {
   loadings * rep(ifelse(colSums(loadings^3) < 0, -1, 1), each = size)
 }
 
-# The maximum likelihood of the fit's graph and factors, or else the fit as it was. That rotation
-# and one imaginary study of the factors alone identify them.
 refit_factors <- function(model, fit) {
-  size <- length(model$variables)
-  hidden <- size + seq_len(ncol(fit$loadings))
-  runtime <- native_runtime()
-  start <- cpp_whole_precision(list(precision = fit$precision, loadings = canonical_loadings(fit)))
-  kept <- start$edges[, 1L] <= size
-  start[c("edges", "values")] <- list(start$edges[kept, , drop = FALSE], start$values[kept])
-  whole <- with_factor_nodes(model, length(hidden))
-  scales <- imaginary_block(hidden, diag(length(hidden)))
-  whole$blocks <- c(whole$blocks, list(uncorrelated_block(start), scales))
-  whole$weights <- c(whole$weights, factor_guard_size, sum(model$weights) / 10)
-  found <- cpp_refit_joint(whole, start, factor_tolerance, runtime)
-  if (found$status != "converged") {
-    return(fit[c("precision", "loadings")])
-  }
-  units <- outer(hidden, seq_along(whole$variables), "==") + 0
-  covariances <- cpp_sparse_solve(found$precision, units, runtime)
-  loadings <- backsolve(
-    chol(covariances[, hidden, drop = FALSE]), covariances[, -hidden, drop = FALSE],
-    transpose = TRUE
-  )
-  list(precision = sparse_block(found$precision, seq_len(size)), loadings = t(loadings))
+  cpp_fit_factors(with_factor_nodes(model, ncol(fit$loadings)), fit, native_runtime())
 }
 
 no_factors <- function(size) {

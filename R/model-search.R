@@ -7,7 +7,8 @@ fewest_screened <- 600L
 most_search_rounds <- 20L
 
 # Each pair's variance over that which its likelihood ratio assumes. A pair not listed has the
-# model's mean.
+# model's mean or, if greater, the `typical` ratio of those rated first: else it would join at too
+# low a charge, only to leave once it is rated.
 no_variance_ratios <- list(keys = numeric(), values = numeric())
 
 # Adds and deletes among the `disputed` pairs, or among all that are allowed, keeping the edges in
@@ -79,7 +80,7 @@ could_move <- function(model, before, now, fit, absent) {
 variance_ratios <- function(state, pairs, size) {
   known <- state$ratios
   listed <- match(edge_keys(pairs, size), known$keys, length(known$keys) + 1L)
-  c(known$values, state$mean_ratio)[listed]
+  c(known$values, known$typical %||% state$mean_ratio)[listed]
 }
 
 candidate_pairs <- function(model, pairs, state) {
@@ -124,9 +125,10 @@ add_variance_ratios <- function(model, state, precision, absent) {
   evidence <- pair_evidence(model, precision, graph_pairs(free), new)$partial
   share <- known$own_share %||% if (measures_scatter(model)) own_scatter_share(evidence, model)
   values <- with_variances(evidence, model, share)$variance / evidence$assumed
+  values <- c(known$values, replace(values, is.na(values), state$mean_ratio))
   list(
-    own_share = share, keys = c(known$keys, edge_keys(new, size)),
-    values = c(known$values, replace(values, is.na(values), state$mean_ratio))
+    own_share = share, keys = c(known$keys, edge_keys(new, size)), values = values,
+    typical = known$typical %||% max(mean(values), state$mean_ratio)
   )
 }
 

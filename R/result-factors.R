@@ -47,9 +47,9 @@ describe_factors <- function(x) {
     t(cpp_sparse_solve(x$precision, t(vectors), runtime))
   }, steps = 6L)$values
   if (values[1L] > max(dominant_factor$share * size, dominant_factor$ratio * values[2L])) {
-    sprintf(
-      'none, but one dominant factor has %.0f%% of the variance, and may explain many edges: try %s',
-      100 * values[1L] / size, '`factors = "auto"` in combine_studies()'
+    paste(
+      sprintf("none, but one dominant factor has %.0f%% of the variance,", 100 * values[1L] / size),
+      'and may explain many edges: try `factors = "auto"` in combine_studies()'
     )
   }
 }

@@ -26,12 +26,14 @@ combine_studies(
 \item{studies}{The result of \code{\link[=as_studies]{as_studies()}} or \code{\link[=split_study]{split_study()}}, or anything that \code{\link[=as_studies]{as_studies()}}
 takes, such as a list of data frames or studies.}
 
-\item{method}{A string, \code{"joint"} or \code{"compose"}. Giving \code{select}, \code{select_args} or \code{conflict}
-implies \code{"compose"}.}
+\item{method}{A string, \code{"joint"}, \code{"penalised"} or \code{"compose"}. Giving \code{select}, \code{select_args}
+or \code{conflict} implies \code{"compose"}, and \code{lambda} or \code{ridge} implies \code{"penalised"}.}
 
 \item{select}{A function from a study to an estimate or a graph, such as \code{\link[=select_glasso]{select_glasso()}}, or
 the name of one of the package's selectors. It gets \code{select_args} and, if it takes them, the
-constraints among the study's variables as \code{force} and \code{forbid}.}
+constraints among the study's variables as \code{force} and \code{forbid}. \code{NULL} means
+\code{\link[=select_stepwise]{select_stepwise()}}: without \code{select_args}, a two-way search by EBIC with \code{ebic_gamma = 0.25}.
+\code{select = select_stepwise} gives the paper's backward search by 5\% tests.}
 
 \item{conflict}{A string: the rule for edges that one study selects and another rejects.}
 
@@ -51,15 +53,24 @@ odds against an edge in a first, quick search; or 0, if that joins over half of 
 
 \item{shrink}{\code{FALSE} keeps the unshrunk fit of the joint search's graph in every case.}
 
+\item{lambda}{A positive number: the lasso's penalty. \code{NULL} chooses it.}
+
+\item{ridge}{A number of at least 0. \code{NULL} chooses it along with \code{lambda}, and is 0 if that is
+given.}
+
+\item{factors}{A whole number of hidden factors, or \code{"auto"}; not for \code{"compose"}.}
+
 \item{...}{Passed to \code{\link[=as_studies]{as_studies()}}, such as \code{n}, \code{by}, \code{cluster} or \code{indefinite}.}
 }
 \value{
 A \code{ggm_combination}, which is a \code{ggm_estimate}. After a search, \verb{$ebic_gamma} is the
-value used. Under \code{"compose"}, \verb{$selections} holds each study's own selection and \verb{$check} the
-result of \code{\link[=check_combination]{check_combination()}}.
+value used, \verb{$factors} the number of factors, and \verb{$lambda} and \verb{$ridge} any penalties. Under
+\code{"compose"}, \verb{$selections} holds each study's own selection and \verb{$check} the result of
+\code{\link[=check_combination]{check_combination()}}.
 }
 \description{
-Selects one graph over all the variables of several studies, and fits it to all of them.
+Selects one graph over all the variables of several studies, and fits it to all of them. Use the
+default for the graph, and \code{method = "penalised"} for the best covariance of dense data.
 }
 \section{Joint selection}{
 \code{method = "joint"} searches among the pairs that some study measured together. It lowers minus
@@ -82,6 +93,30 @@ strongest correlations are often peculiar to a few studies, and would predict a 
 The fit then includes an imaginary study with no correlations, of size \verb{$shrinkage}. Each real
 study chooses the size that best predicts it, on the pairs that the others find strong, up to
 twice the size of those others. The largest is used. The graph is unchanged.
+}
+
+\section{The penalised fit}{
+\code{method = "penalised"} maximises the same likelihood, for each individual, less
+\eqn{\lambda \sum_{i \ne j} \sqrt{s_{ij}} |K_{ij}| / 2}, where \eqn{s_{ij}} is the share of the
+weight that has the pair. A penalty on the diagonal holds every variance at \code{1 + ridge} times
+that of the data, and the result is scaled back. For one complete study and no ridge this is the
+graphical lasso. It is fitted by EM, for at most 5,000 variables. Its many weak edges serve
+prediction, and are no evidence of dependence.
+
+With no \code{lambda}, both penalties are chosen by held-out likelihood, and \verb{$tuning} has those
+tried. Under random effects and with three or more clusters, whole clusters are held out.
+Otherwise individuals are, and a matrix is split as its normal rows would have been. The folds
+are the same on every call.
+}
+
+\section{Hidden factors}{
+With \code{factors}, each variable is a sum of hidden factors, which no study measured, and a
+residual. The graph is that of the residuals, so its edges are given the factors.
+\code{\link[=covariance_matrix]{covariance_matrix()}} and \link[=predict.ggm_estimate]{predict()} include them, and
+\code{\link[=factor_loadings]{factor_loadings()}} gives them. The search alternates between the graph of the expected residuals
+and the loadings. \code{"auto"} adds factors while each lowers the criterion of a quick search, in
+which a loading is charged as an edge is. There can be at most 20, under half as many as
+variables, and no more loadings than observed pairs.
 }
 
 \section{Composition}{
@@ -130,6 +165,7 @@ fit <- combine_studies(studies)
 fit
 edge_table(fit, all = TRUE)
 
+combine_studies(studies, method = "penalised")
 combine_studies(studies, select = select_exhaustive, conflict = "union")
 }
 \references{
@@ -138,5 +174,5 @@ modelling}. Working paper, Department of Statistical Sciences, University of Pad
 }
 \seealso{
 \code{\link[=edge_table]{edge_table()}}, \code{\link[=pair_table]{pair_table()}}, \code{\link[=heterogeneity]{heterogeneity()}}, \code{\link[=bootstrap_edges]{bootstrap_edges()}},
-\code{\link[=leave_one_out]{leave_one_out()}}.
+\code{\link[=leave_one_out]{leave_one_out()}}, \code{\link[=cross_validate]{cross_validate()}}.
 }

@@ -26,7 +26,7 @@ independence.
 \item \code{r_squared}: the share of a held-out value's variance that the individual's other values
 predict.
 \item \code{folds}: a data frame with both of these for each \code{fold} and \code{study}, with its \code{n} and its
-number of \code{variables}. The first two are their means, weighted by \code{n}.
+number of \code{variables}.
 }
 }
 \description{

@@ -34,6 +34,8 @@ measured partly overlapping variables. Start with \code{\link[=combine_studies]{
    Compare groups \tab \code{\link[=compare_networks]{compare_networks()}} \cr
    Describe the variables \tab \code{\link[=node_table]{node_table()}} \cr
    Measure uncertainty \tab \code{\link[=pair_table]{pair_table()}}, \link[=confint.ggm_estimate]{confint()}, \code{\link[=bootstrap_edges]{bootstrap_edges()}} \cr
+   Read hidden factors \tab \code{\link[=factor_loadings]{factor_loadings()}} \cr
+   Judge prediction \tab \code{\link[=cross_validate]{cross_validate()}} \cr
    Compare fits \tab \link[=logLik.ggm_estimate]{logLik()}, \link[=anova.ggm_estimate]{anova()} \cr
    Check, refit \tab \link[=residuals.ggm_estimate]{residuals()}, \link[=update.ggm_estimate]{update()} \cr
    Use a fit \tab \link[=predict.ggm_estimate]{predict()}, \link[=simulate.ggm_estimate]{simulate()} \cr

@@ -177,19 +177,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_refit_joint
-Rcpp::List cpp_refit_joint(const Rcpp::List& model, const Rcpp::List& start, double tolerance, const Rcpp::List& runtime);
-RcppExport SEXP _ggmcombine_cpp_refit_joint(SEXP modelSEXP, SEXP startSEXP, SEXP toleranceSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type start(startSEXP);
-    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_refit_joint(model, start, tolerance, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_evaluate_joint
 Rcpp::List cpp_evaluate_joint(const Rcpp::List& model, const Rcpp::List& precision, const Rcpp::List& runtime);
 RcppExport SEXP _ggmcombine_cpp_evaluate_joint(SEXP modelSEXP, SEXP precisionSEXP, SEXP runtimeSEXP) {
@@ -263,6 +250,18 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type fit(fitSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_residual_roots(model, fit, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_fit_factors
+Rcpp::List cpp_fit_factors(const Rcpp::List& model, const Rcpp::List& start, const Rcpp::List& runtime);
+RcppExport SEXP _ggmcombine_cpp_fit_factors(SEXP modelSEXP, SEXP startSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_factors(model, start, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -902,13 +901,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ggmcombine_cpp_correlation_root", (DL_FUNC) &_ggmcombine_cpp_correlation_root, 2},
     {"_ggmcombine_cpp_standardized_columns", (DL_FUNC) &_ggmcombine_cpp_standardized_columns, 2},
     {"_ggmcombine_cpp_fit_joint", (DL_FUNC) &_ggmcombine_cpp_fit_joint, 3},
-    {"_ggmcombine_cpp_refit_joint", (DL_FUNC) &_ggmcombine_cpp_refit_joint, 4},
     {"_ggmcombine_cpp_evaluate_joint", (DL_FUNC) &_ggmcombine_cpp_evaluate_joint, 3},
     {"_ggmcombine_cpp_search_joint", (DL_FUNC) &_ggmcombine_cpp_search_joint, 5},
     {"_ggmcombine_cpp_screen_pairs", (DL_FUNC) &_ggmcombine_cpp_screen_pairs, 5},
     {"_ggmcombine_cpp_whole_precision", (DL_FUNC) &_ggmcombine_cpp_whole_precision, 1},
     {"_ggmcombine_cpp_fit_penalised", (DL_FUNC) &_ggmcombine_cpp_fit_penalised, 5},
     {"_ggmcombine_cpp_residual_roots", (DL_FUNC) &_ggmcombine_cpp_residual_roots, 3},
+    {"_ggmcombine_cpp_fit_factors", (DL_FUNC) &_ggmcombine_cpp_fit_factors, 3},
     {"_ggmcombine_cpp_kernel_set_count", (DL_FUNC) &_ggmcombine_cpp_kernel_set_count, 0},
     {"_ggmcombine_cpp_run_lasso_kernels", (DL_FUNC) &_ggmcombine_cpp_run_lasso_kernels, 4},
     {"_ggmcombine_cpp_run_kernels", (DL_FUNC) &_ggmcombine_cpp_run_kernels, 2},

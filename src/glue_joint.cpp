@@ -1,6 +1,7 @@
 #include <array>
 
 #include "core/data/correlation.h"
+#include "core/model/factor_fit.h"
 #include "core/model/penalised_fit.h"
 #include "core/search/joint_screening.h"
 #include "core/search/joint_search.h"
@@ -79,13 +80,6 @@ Rcpp::List cpp_fit_joint(const Rcpp::List& model, const Rcpp::IntegerMatrix& edg
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_refit_joint(const Rcpp::List& model, const Rcpp::List& start, double tolerance,
-                           const Rcpp::List& runtime) {
-  const LoadedModel loaded(model, runtime);
-  return loaded.to_r(ggm::fit_joint(loaded.problem(), glue::sparse_from(start), {tolerance}));
-}
-
-// [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_evaluate_joint(const Rcpp::List& model, const Rcpp::List& precision,
                               const Rcpp::List& runtime) {
   const LoadedModel loaded(model, runtime);
@@ -152,4 +146,14 @@ Rcpp::List cpp_residual_roots(const Rcpp::List& model, const Rcpp::List& fit,
   Rcpp::List converted(ggm::count_of(roots));
   for (int k = 0; k < converted.size(); ++k) converted[k] = glue::to_r(roots[k]);
   return converted;
+}
+
+// The model's variables include the factors.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_fit_factors(const Rcpp::List& model, const Rcpp::List& start,
+                           const Rcpp::List& runtime) {
+  const LoadedModel loaded(model, runtime);
+  const ggm::FactorModel fit = ggm::fit_factors(loaded.problem(), factors_from(start));
+  return glue::list_of(
+      {{"precision", glue::to_r(fit.precision)}, {"loadings", glue::to_r(fit.loadings)}});
 }

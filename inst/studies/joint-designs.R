@@ -8,7 +8,7 @@ cran_data <- function(name, package) {
     archive <- utils::download.packages(package, folder, repos = repositories(), type = "source")
     utils::untar(archive[, 2], exdir = folder)
   }
-  load(file.path(folder, package, "data", paste0(name, ".rda")))
+  load(Sys.glob(file.path(folder, package, "data", paste0(name, c(".rda", ".RData")))))
   get(name)
 }
 

@@ -7,15 +7,21 @@
 
 namespace ggm {
 
+Matrix times(const SparseSymmetric& matrix, const Matrix& columns) {
+  Matrix result = matrix.diagonal.asDiagonal() * columns;
+  for (int e = 0; e < count_of(matrix.edges); ++e) {
+    const auto [from, to] = matrix.edges[e];
+    result.row(from) += matrix.values[e] * columns.row(to);
+    result.row(to) += matrix.values[e] * columns.row(from);
+  }
+  return result;
+}
+
 SparseSymmetric whole_precision(const FactorModel& model) {
   const auto& [diagonal, edges, values] = model.precision;
   const int size = count_of(diagonal);
   const int whole_size = size + static_cast<int>(model.loadings.cols());
-  Matrix pulls = diagonal.asDiagonal() * model.loadings;
-  for (int e = 0; e < count_of(edges); ++e) {
-    pulls.row(edges[e].from) += values[e] * model.loadings.row(edges[e].to);
-    pulls.row(edges[e].to) += values[e] * model.loadings.row(edges[e].from);
-  }
+  const Matrix pulls = times(model.precision, model.loadings);
   const Matrix among = model.loadings.transpose().lazyProduct(pulls);
   SparseSymmetric whole{Vector(whole_size), {}, {}};
   whole.diagonal << diagonal, among.diagonal().array() + 1;

@@ -11,6 +11,8 @@ struct FactorModel {
   Matrix loadings;  // L, which may have no column.
 };
 
+Matrix times(const SparseSymmetric& matrix, const Matrix& columns);
+
 // The precision matrix of the variables and then the factors, each of which is joined to all.
 SparseSymmetric whole_precision(const FactorModel& model);
 

@@ -80,6 +80,7 @@ class DenseLikelihood : public JointLikelihood {
   }
 
   Vector variances() override { return covariance_.diagonal(); }
+  const Vector& fitted_entries() override { return fitted_; }
   const Matrix& covariance() override { return covariance_; }
   Matrix gradient_matrix() override { return 2 * excess_; }
 
@@ -114,6 +115,11 @@ class DenseLikelihood : public JointLikelihood {
     covariance_ = precision_;
     const std::optional<double> log_det = invert_in_place(covariance_, problem_.runtime);
     log_det_ = log_det.value_or(0);
+    fitted_.resize(x.size());
+    fitted_.head(problem_.size) = covariance_.diagonal();
+    for (int k = 0; k < count_of(edges_); ++k) {
+      fitted_[problem_.size + k] = covariance_(edges_[k].to, edges_[k].from);
+    }
     return log_det.has_value();
   }
 
@@ -181,6 +187,7 @@ class DenseLikelihood : public JointLikelihood {
   Matrix precision_;
   double log_det_ = 0;
   Matrix covariance_;
+  Vector fitted_;
   Matrix excess_;  // The gradient in each cell of K, in the lower triangle.
 };
 

@@ -9,6 +9,7 @@
 
 #include "core/linalg/sandwich.h"
 #include "core/model/information.h"
+#include "core/model/pairwise_step.h"
 #include "core/model/scale_chart.h"
 #include "core/single/single_fit.h"
 
@@ -19,7 +20,11 @@ constexpr int kMaxLifts = 20;
 constexpr double kFirstLift = 0.05;
 constexpr int kMaxRuns = 100;
 constexpr int kStepsOnOneInformation = 12;
+// Cheap steps are tried for about as long as the information would take.
 constexpr int kStepsWithoutInformation = 100;
+constexpr int kParametersPerStep = 8;
+// Up to this many edges for each variable, a graph is near enough to a tree for pairwise steps.
+constexpr int kTreeLikeEdges = 3;
 constexpr double kInteriorGain = 1e-4;
 // Further from the optimum, the quadratic model is no ground for giving up.
 constexpr double kTrustedGain = 50;
@@ -42,18 +47,6 @@ std::unique_ptr<JointLikelihood> cheaper_likelihood(const JointProblem& problem,
                                                        : sparse_likelihood(problem, edges);
 }
 
-// About how many individuals inform each parameter.
-Vector parameter_sizes(const JointProblem& problem, const std::vector<Edge>& edges) {
-  Vector sizes = Vector::Zero(problem.size + count_of(edges));
-  for (const BlockProfile& profile : problem.profiles) {
-    for (const int node : profile.design().variables) sizes[node] += profile.design().size;
-  }
-  for (int k = 0; k < count_of(edges); ++k) {
-    sizes[problem.size + k] = std::min(sizes[edges[k].from], sizes[edges[k].to]);
-  }
-  return sizes;
-}
-
 class JointObjective : public Objective {
  public:
   JointObjective(const JointProblem& problem, const std::vector<Edge>& edges,
@@ -65,7 +58,7 @@ class JointObjective : public Objective {
         chart_(problem.size, edges) {
     if (problem.size <= kFewVariables && information_fits()) return;
     sandwich_.emplace(problem.size, edges);
-    root_sizes_ = parameter_sizes(problem, edges).cwiseSqrt();
+    root_sizes_ = parameter_sizes(problem, problem.size, edges).cwiseSqrt();
   }
 
   JointStatus run(const Vector& start) {
@@ -74,7 +67,9 @@ class JointObjective : public Objective {
       Iterate point{chart_.centre_on(last_.x), last_.value, {}};
       point.gradient = chart_.gradient(point.x, last_.gradient);
       if (!prepare_run()) return JointStatus::kNoFit;
-      const int steps = sandwich_ ? kStepsWithoutInformation : kStepsOnOneInformation;
+      const int cheap_steps = kStepsWithoutInformation +
+                              std::min(count_of(start), kDenseParameterLimit) / kParametersPerStep;
+      const int steps = sandwich_ ? cheap_steps : kStepsOnOneInformation;
       const MinimizeStatus status = minimize_from(*this, point, steps, problem_.runtime);
       if (verdict_) return *verdict_;
       if (status == MinimizeStatus::kStalled) {
@@ -98,22 +93,13 @@ class JointObjective : public Objective {
   }
 
   void precondition(const Iterate& /*point*/, Vector& direction) override {
-    Vector step = chart_.gradient_for_entries(direction);
-    if (information_) {
-      information_->solve(step);
-      step /= 2;
-    } else if (sandwich_) {
-      step.array() /= root_sizes_.array();
-      sandwich_->apply(last_.x, step, problem_.runtime);
-      step.array() /= root_sizes_.array();
-    }
-    direction = chart_.step_from(step);
+    to_step(direction, count_of(edges_) <= kTreeLikeEdges * problem_.size);
   }
 
   bool should_stop(const Iterate& point, double expected_gain) override {
     // Towards the boundary the secants promise ever less, while the information does not.
     Vector step = point.gradient;
-    precondition(point, step);
+    to_step(step, false);
     last_gain_ = std::max(expected_gain, step.dot(point.gradient) / 2);
     const double drift = (inflation().array() / run_inflation_.array()).log().abs().maxCoeff();
     if (drift > (sandwich_ ? 1.5 : 0.4)) return true;
@@ -129,6 +115,24 @@ class JointObjective : public Objective {
  private:
   [[nodiscard]] bool information_fits() const {
     return problem_.size + count_of(edges_) <= kDenseParameterLimit;
+  }
+
+  // Pairwise steps can't see a larger clique turning singular, so they never judge convergence.
+  void to_step(Vector& direction, bool pairwise) {
+    Vector step = chart_.gradient_for_entries(direction);
+    if (information_) {
+      information_->solve(step);
+      step /= 2;
+    } else if (sandwich_) {
+      step.array() /= root_sizes_.array();
+      if (pairwise) {
+        step = pairwise_step(edges_, likelihood_.fitted_entries(), step);
+      } else {
+        sandwich_->apply(last_.x, step, problem_.runtime);
+      }
+      step.array() /= root_sizes_.array();
+    }
+    direction = chart_.step_from(step);
   }
 
   bool enter_domain(const Vector& start) {
@@ -166,13 +170,6 @@ class JointObjective : public Objective {
   double last_gain_ = 0;
   std::optional<JointStatus> verdict_;
 };
-
-Vector entries_of(const SparseSymmetric& precision) {
-  Vector entries(precision.diagonal.size() + precision.values.size());
-  entries.head(precision.diagonal.size()) = precision.diagonal;
-  entries.tail(precision.values.size()) = precision.values;
-  return entries;
-}
 
 bool is_one_matrix(const JointProblem& problem) {
   return std::all_of(problem.profiles.begin(), problem.profiles.end(), [&](const auto& profile) {
@@ -215,6 +212,24 @@ JointFit fit_one_matrix(const JointProblem& problem, const std::vector<Edge>& ed
 }
 
 }  // namespace
+
+Vector entries_of(const SparseSymmetric& precision) {
+  Vector entries(precision.diagonal.size() + precision.values.size());
+  entries.head(precision.diagonal.size()) = precision.diagonal;
+  entries.tail(precision.values.size()) = precision.values;
+  return entries;
+}
+
+Vector parameter_sizes(const JointProblem& problem, int size, const std::vector<Edge>& edges) {
+  Vector sizes = Vector::Zero(size + count_of(edges));
+  for (const BlockProfile& profile : problem.profiles) {
+    for (const int node : profile.design().variables) sizes[node] += profile.design().size;
+  }
+  for (int k = 0; k < count_of(edges); ++k) {
+    sizes[size + k] = std::min(sizes[edges[k].from], sizes[edges[k].to]);
+  }
+  return sizes;
+}
 
 JointFit evaluate_joint(const JointProblem& problem, SparseSymmetric precision) {
   JointFit fit;

@@ -26,6 +26,12 @@ struct JointFit {
   std::vector<int> failed_nodes;  // Without a fit, the variables at fault where they are known.
 };
 
+// The diagonal and then the edges' values.
+Vector entries_of(const SparseSymmetric& precision);
+
+// About how many individuals inform each of those, among the first `size` variables.
+Vector parameter_sizes(const JointProblem& problem, int size, const std::vector<Edge>& edges);
+
 // Fits the graph of `start`, whose diagonal is raised if it is not positive definite.
 JointFit fit_joint(const JointProblem& problem, const SparseSymmetric& start,
                    const JointFitOptions& options);

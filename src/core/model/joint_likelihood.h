@@ -21,6 +21,7 @@ class JointLikelihood {
 
   // These describe the last point evaluated.
   virtual Vector variances() = 0;
+  virtual const Vector& fitted_entries() = 0;  // Sigma on the diagonal and the edges.
   virtual const Matrix& covariance() = 0;
   virtual Vector gradient_at(const std::vector<Edge>& pairs) = 0;
   // The same for every pair, below the diagonal.

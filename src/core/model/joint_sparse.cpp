@@ -46,6 +46,8 @@ class ConditionalLikelihood : public JointLikelihood {
 
   Vector variances() override { return fitted_.head(problem_.size); }
 
+  const Vector& fitted_entries() override { return fitted_; }
+
   const Matrix& covariance() override {
     if (covariance_.size() == 0) covariance_ = cholesky_.inverse(problem_.runtime);
     return covariance_;

@@ -12,7 +12,7 @@ namespace {
 
 // Moves are ranked at these fits. Looser ones let rounding, and so the order of the columns, decide
 // between close moves.
-constexpr double kSearchTolerance = 1e-8;
+constexpr double kSearchTolerance = 1e-6;
 // A move must gain more than two fits can be off, so that no graph comes round again.
 constexpr double kLeastGain = 1e-3;
 // Single moves refitted in vain before the search ends, for a small model and for a large one.
