@@ -44,7 +44,7 @@
 #' [covariance_matrix()] and [predict()][predict.ggm_estimate()] include them, and
 #' [factor_loadings()] gives them. The search alternates between the graph of the expected residuals
 #' and the loadings. `"auto"` adds factors while each lowers the criterion of a quick search, in
-#' which a loading is charged as an edge is. There can be at most 20, under half as many as
+#' which a loading is charged as by BIC. There can be at most 20, under half as many as
 #' variables, and no more loadings than observed pairs.
 #'
 #' # Composition

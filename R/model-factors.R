@@ -120,7 +120,7 @@ leading_eigen <- function(size, multiply, steps = 25L) {
 }
 
 # The factor analysis from which a fit starts. Under "auto", factors are added while each lowers the
-# criterion of a first, quick search, in which a loading is charged as an edge is.
+# criterion of a first, quick search, in which a loading is charged as by BIC.
 starting_factors <- function(model, constraints, args) {
   fit <- no_factors(length(model$variables))
   factors <- args$factors %||% 0L
@@ -140,13 +140,27 @@ starting_factors <- function(model, constraints, args) {
   fit
 }
 
+# Factors first take up some of the graph, and give it back over a few passes.
+sketch_passes <- 4L
+hub_communality <- 0.9
+
 sketch_criterion <- function(model, constraints, ebic_gamma, start) {
-  fit <- search_joint(model, constraints, ebic_gamma, start = start, rounds = 1L)
+  for (pass in seq_len(sketch_passes)) {
+    fit <- search_joint(model, constraints, ebic_gamma, start = start, rounds = 1L)
+    if (!isTRUE(fit$unsettled)) break
+    start <- fit[c("precision", "loadings")]
+  }
   if (fit$status != "converged") {
     return(Inf)
   }
-  charge <- mean(candidate_pairs(model, fit$pairs, fit)$penalties)
-  sum(model$weights * fit$misfits) + charge * free_entries(fit)
+  pairs <- candidate_pairs(model, fit$pairs, fit)
+  edges <- nrow(fit$precision$edges)
+  # A factor that is nearly one of the variables only stands in for that one's edges.
+  is_hub <- any(rowSums(fit$loadings^2) > hub_communality * fit$variances)
+  charge <- if (is_hub) mean(pairs$penalties) else log(mean(pairs$sizes)) * fit$mean_ratio
+  sum(
+    model$weights * fit$misfits
+  ) + mean(pairs$penalties) * edges + charge * (free_entries(fit) - edges)
 }
 
 # Rotation takes up some of the loadings.

@@ -3,9 +3,11 @@
 # EM holds a dozen dense matrices, which take 3 GB at this size.
 penalised_variable_limit <- 5000L
 
-# The largest violation of the optimality conditions, as a share of lambda.
+# The largest violation of the optimality conditions, as a share of lambda, and no less than the
+# glasso's own.
 penalised_tolerance <- 0.005
-most_penalised_steps <- 500L
+least_penalised_tolerance <- 1e-4
+most_penalised_steps <- 2000L
 
 # A pair's weight is the root of the share of all individuals who have it, so that every pair must
 # stand out by the same number of standard errors.
@@ -28,9 +30,11 @@ joint_penalty <- function(model, constraints) {
   new_penalty(list(force = constraints$force, forbid = no_edges), size, matrix = weights)
 }
 
-# From `start`, at the `lambda` and `ridge` of `at`. Both it and the result have unit variances.
+# From `start`, at the `lambda` and `ridge` of `at`. Neither it nor the result has the ridge
+# in its variances.
 step_penalised <- function(model, penalty, at, start, steps, tolerance) {
-  options <- c(at[c("lambda", "ridge")], tolerance = tolerance * at$lambda, most_steps = steps)
+  tolerance <- max(tolerance * at$lambda, least_penalised_tolerance)
+  options <- c(at[c("lambda", "ridge")], tolerance = tolerance, most_steps = steps)
   whole <- with_factor_nodes(model, ncol(start$loadings))
   sd <- sqrt(1 + at$ridge)
   fit <- cpp_fit_penalised(whole, penalty, rescaled_fit(start, sd), options, native_runtime())

@@ -26,10 +26,10 @@ search_joint <- function(model, constraints, ebic_gamma, fixed = constraints$for
   gamma_at <- function(edges) ebic_gamma %||% gamma_for_density(edges, allowed, size)
   rating <- is.null(ratios) && (measures_scatter(model) || !has_normal_sampling(model))
   state <- list(ebic_gamma = gamma_at(2 * size), ratios = ratios %||% no_variance_ratios)
-  state$pairs <- disputed %||% no_edges
   state$mean_ratio <- unweighted_ratio(model)
   fit <- start %||% no_factors(size)
-  fit$precision[c("edges", "values")] <- list(fixed, numeric(nrow(fixed)))
+  fit <- keep_forced(c(fit, list(edges = fit$precision$edges)), fixed, size)
+  state$pairs <- disputed %||% setdiff_edges(fit$precision$edges, fixed, size)
   for (round in seq_len(rounds)) {
     left <- given_factors(model, fit)
     if (round == 2L) state$ebic_gamma <- gamma_at(nrow(fit$precision$edges))

@@ -1,6 +1,8 @@
 # The choice of the joint fit's penalties, by the likelihood of data that it did not see.
 
 lambda_step <- 0.65
+# A penalty of under this many standard errors changes nothing that matters.
+least_lambda_errors <- 0.1
 tried_ridges <- c(0, 0.1, 0.25, 0.5, 1, 2, 4)
 
 # Each fit starts from its neighbour's, so a few steps of EM settle its score.
@@ -20,6 +22,7 @@ tune_penalties <- function(model, constraints, ridge, start) {
   folds <- Filter(function(fold) length(fold$held$blocks) > 0L, folds)
   penalties <- lapply(folds, function(fold) joint_penalty(fold$training, constraints))
   first <- min(sqrt(2 * log(length(model$variables) + 1) / sum(model$weights)), 0.3)
+  least <- least_lambda_errors / sqrt(sum(model$weights))
   ridges <- ridge %||% tried_ridges
   tried <- list()
   visit <- function(place, from) {
@@ -33,7 +36,8 @@ tune_penalties <- function(model, constraints, ridge, start) {
   }
   best <- visit(c(0L, min(2L, length(ridges))), rep(list(start), length(folds)))
   best <- walk_uphill(best, visit, function(place) {
-    place[2L] %in% seq_along(ridges) && first * lambda_step^(place[1L] + 1) < 1 &&
+    lambda <- first * lambda_step^place[1L]
+    place[2L] %in% seq_along(ridges) && lambda < 1 / lambda_step && lambda > least &&
       is.null(tried[[toString(place)]])
   })
   held <- sum(unlist(lapply(folds, `[[`, c("held", "weights"))))

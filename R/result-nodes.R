@@ -87,7 +87,7 @@ explained_shares <- function(x) {
     own <- own - rowSums(links * t(solve(as.matrix(entries[-nodes, -nodes]), t(links))))
   }
   variances <- cpp_sparse_inverse(precision, native_runtime())$inverse$diagonal[nodes]
-  pmax(1 - 1 / (own * variances), 0)
+  unname(pmax(1 - 1 / (own * variances), 0))
 }
 
 # Two columns for each of the measures `values`.

@@ -115,7 +115,7 @@ residual. The graph is that of the residuals, so its edges are given the factors
 \code{\link[=covariance_matrix]{covariance_matrix()}} and \link[=predict.ggm_estimate]{predict()} include them, and
 \code{\link[=factor_loadings]{factor_loadings()}} gives them. The search alternates between the graph of the expected residuals
 and the loadings. \code{"auto"} adds factors while each lowers the criterion of a quick search, in
-which a loading is charged as an edge is. There can be at most 20, under half as many as
+which a loading is charged as by BIC. There can be at most 20, under half as many as
 variables, and no more loadings than observed pairs.
 }
 

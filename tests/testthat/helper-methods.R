@@ -25,7 +25,8 @@ single_methods <- list(
   glasso = method_entry("select_glasso"),
   one_penalty = method_entry("select_glasso", lambda = 0.2),
   cross_validation = method_entry("select_glasso", tune = "cv", rows = TRUE),
-  stars = method_entry("select_glasso", tune = "stars", rows = TRUE),
+  # Among a few variables, true edges alone pass the usual instability as they enter.
+  stars = method_entry("select_glasso", tune = "stars", instability = 0.3, rows = TRUE),
   adaptive = method_entry("select_adaptive_glasso"),
   neighbourhood = method_entry("select_neighbourhood"),
   fincs = method_entry("select_fincs", iterations = 2000),

@@ -181,3 +181,13 @@ test_that("a near copy is joined to its original, and a nearer one draws a warni
   expect_true("copy x3" %in% edge_names(combine_studies(with_copy(3e-3))))
   expect_warning(combine_studies(with_copy(1e-4)[1]), class = "ggmcombine_warning_collinear")
 })
+
+test_that("composition searches both ways by EBIC, and the paper's tests are one argument away", {
+  set.seed(20)
+  studies <- as_studies(chain_studies(list(a = 1:12, b = 9:20), 300))
+  default <- combine_studies(studies, conflict = "union")
+  papers <- combine_studies(studies, conflict = "union", select = select_stepwise)
+  expect_equal(papers$selections$a$graph, select_stepwise(studies$a)$graph)
+  wrong <- function(fit) compare_graphs(fit, chain_graph_on(paste0("x", 1:20)))$wrong_edges
+  expect_lt(wrong(default), wrong(papers))
+})

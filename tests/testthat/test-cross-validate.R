@@ -28,7 +28,7 @@ test_that("rows held out one at a time give the errors of leave-one-out regressi
 
 test_that("selection is repeated, so noise predicts nothing", {
   set.seed(2)
-  noise <- replicate(2, with_gaps(matrix(rnorm(60 * 12), 60), 0.03), FALSE)
+  noise <- replicate(2, with_gaps(chain_rows(60, 12, 0), 0.03), FALSE)
   fit <- quietly(combine_studies(noise, lambda = 0.02))
   found <- cross_validate(fit, by = "rows")
   expect_lt(found$log_likelihood, 0)

@@ -14,11 +14,11 @@ for (name in names(single_methods)) {
   test_that(paste(name, "handles one variable, two, and the empty and complete graphs"), {
     one <- method$run(chain[, 1, drop = FALSE])
     expect_equal(c(covariance_matrix(one)), 1, tolerance = 0.01)
-    expect_identical(edge_names(method$run(chain[, 1:2])), "x1 x2")
     none <- method$run(exact_rows(diag(1:4)))
     expect_equal(unname(cov2cor(covariance_matrix(none))), diag(4))
-    # Every complete graph is stable, true or not, so StARS never chooses one.
+    # StARS can't reach a complete graph without passing through instability.
     if (name != "stars") {
+      expect_identical(edge_names(method$run(chain[, 1:2])), "x1 x2")
       expect_length(edge_names(method$run(exact_rows(solve(diag(1.4, 3) - 0.4)))), 3)
     }
   })

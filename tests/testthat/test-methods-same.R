@@ -139,7 +139,8 @@ test_that("penalties in any order give the fit of a cold start", {
   for (select in list(select_glasso, select_adaptive_glasso, select_neighbourhood)) {
     path <- select(rows, lambda = lambda)
     expect_same_fit(select(rows, lambda = rev(lambda)), path, "reversed")
-    expect_same_fit(select(rows, lambda = path$lambda), path, "cold", tolerance = 1e-3)
+    chosen <- path_estimate(path, path$lambda)
+    expect_same_fit(select(rows, lambda = path$lambda), chosen, "cold", tolerance = 1e-3)
     cold <- vapply(path$path$lambda, function(one) nrow(edge_table(select(rows, lambda = one))), 0)
     expect_equal(path$path$edges, cold)
   }

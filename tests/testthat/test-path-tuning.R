@@ -71,9 +71,9 @@ test_that("leave-one-out scores are held-out likelihoods", {
 test_that("StARS takes the last stable penalty, and scores the subsamples' disagreement", {
   set.seed(6)
   x <- chain_rows(100, 12)
-  lambda <- c(0.8, 0.3, 0.05)
+  lambda <- c(0.8, 0.5, 0.3, 0.05, 0.001)
   set.seed(7)
-  fit <- select_glasso(x, lambda, "stars", subsamples = 6)
+  fit <- select_glasso(x, lambda, "stars", subsamples = 6, instability = 0.1)
   set.seed(7)
   subsets <- replicate(6, sample.int(100, 80), simplify = FALSE)
   expected <- vapply(lambda, function(one) {
@@ -81,8 +81,9 @@ test_that("StARS takes the last stable penalty, and scores the subsamples' disag
     share <- (Reduce(`+`, graphs) / 6)[upper.tri(diag(12))]
     mean(2 * share * (1 - share))
   }, 0)
-  expect_equal(fit$path$score, expected)
-  expect_identical(fit$lambda, min(lambda[expected <= 0.05]))
+  expect_true(is.unsorted(expected))
+  expect_equal(fit$path$score, cummax(expected))
+  expect_identical(fit$lambda, min(lambda[cummax(expected) <= 0.1]))
 })
 
 test_that("every method and tuning finds a strong chain, under constraints, and can be repeated", {
@@ -93,7 +94,10 @@ test_that("every method and tuning finds a strong chain, under constraints, and 
   for (select in list(select_glasso, select_adaptive_glasso, select_neighbourhood)) {
     for (tune in c("refit", "ebic", "cv", "stars")) {
       set.seed(9)
-      fit <- select(x, tune = tune, force = ~ x1:x8, forbid = ~ x4:x5, subsamples = 4, folds = 3)
+      fit <- select(
+        x, tune = tune, force = ~ x1:x8, forbid = ~ x4:x5, subsamples = 4, folds = 3,
+        instability = 0.2
+      )
       found <- adjacency_matrix(fit) != 0
       expect_true(found["x1", "x8"] && !found["x4", "x5"])
       expect_identical(sum(found[cbind(1:7, 2:8)]), 6L)
@@ -103,21 +107,26 @@ test_that("every method and tuning finds a strong chain, under constraints, and 
   }
 })
 
-test_that("StARS looks past the instability of true edges as they enter", {
+test_that("StARS finds a sparse graph among many variables", {
   set.seed(10)
-  for (p in c(2, 6, 10)) {
-    found <- adjacency_matrix(select_glasso(chain_rows(200, p), tune = "stars")) != 0
-    expect_true(all(found[cbind(2:p - 1, 2:p)]))
-  }
+  found <- adjacency_matrix(select_glasso(chain_rows(200, 40), tune = "stars")) != 0
+  expect_true(all(found[cbind(1:39, 2:40)]))
 })
 
-test_that("StARS warns when no sparse graph is stable", {
+test_that("StARS warns when only the empty graph is stable", {
   set.seed(12)
   x <- normal_rows(200, matrix(0.6, 3, 3) + diag(0.4, 3))
-  expect_warning(
-    select_glasso(x, c(0.2, 0.1), "stars", subsamples = 4),
-    class = "ggmcombine_warning_unstable"
-  )
+  expect_warning(select_glasso(x, tune = "stars"), class = "ggmcombine_warning_unstable")
+})
+
+test_that("the default tuning returns the fit that it scored, and the path stays penalised", {
+  set.seed(11)
+  x <- chain_rows(300, 8)
+  for (select in list(select_glasso, select_adaptive_glasso)) {
+    fit <- select(x)
+    expect_equal(covariance_matrix(fit), covariance_matrix(fit_graph(x, fit)))
+    expect_true(all(abs(coef(path_estimate(fit, fit$lambda))) < abs(coef(fit))))
+  }
 })
 
 test_that("resampling needs rows, and trivial studies need no tuning", {

@@ -157,3 +157,60 @@ for (p in c(10, 100)) {
     )
   })
 }
+
+# Four periods of the returns, each with half of the `p` stocks, and their pooled correlations.
+stock_windows <- function(p) {
+  returns <- stock_returns(p)
+  rows <- split(sample(nrow(returns), 1000), rep(1:4, each = 250))
+  sets <- lapply(round(seq(0, p / 2, length.out = 4)), `+`, seq_len(p / 2))
+  frames <- unname(Map(function(own, set) returns[own, set], rows, sets))
+  sums <- counts <- matrix(0, p, p)
+  for (k in 1:4) {
+    set <- sets[[k]]
+    sums[set, set] <- sums[set, set] + stats::cor(frames[[k]])
+    counts[set, set] <- counts[set, set] + 1
+  }
+  parts <- eigen(sums / pmax(counts, 1), symmetric = TRUE)
+  pooled <- stats::cov2cor(parts$vectors %*% (pmax(parts$values, 1e-3) * t(parts$vectors)))
+  list(frames = frames, pooled = pooled)
+}
+
+quiet_combination <- function(frames, ...) suppressWarnings(combine_studies(frames, ...))
+
+# The two estimate different things, so there is no answer to agree on.
+pooled_glasso_peer <- function(run, ...) peer("glassoFast", run, function(...) TRUE, ...)
+
+for (p in c(200, 452)) {
+  local({
+    p <- p
+    benchmark_case(
+      sprintf("dense, search on %d stocks", p), function() stock_windows(p),
+      function(input) quiet_combination(input$frames),
+      list(pooled_glasso_peer(function(input) glassoFast::glassoFast(input$pooled, 0.1))),
+      target = 0.1, needs = "huge"
+    )
+    # The peer fits the penalties that the tuning tries, scaled from one fold to four.
+    benchmark_case(
+      sprintf("dense, penalised fit on %d stocks", p),
+      input = function() {
+        input <- stock_windows(p)
+        c(input, list(tried = quiet_combination(input$frames, "penalised")$tuning))
+      },
+      ours = function(input) quiet_combination(input$frames, "penalised"),
+      peers = list(pooled_glasso_peer(scale = 4, function(input) {
+        Map(function(lambda, ridge) {
+          glassoFast::glassoFast(input$pooled + diag(ridge, p), lambda)
+        }, input$tried$lambda, input$tried$ridge)
+      })),
+      target = 1, needs = "huge"
+    )
+  })
+}
+
+benchmark_case(
+  "dense, penalised fit, 2000 variables in 10 studies of 300",
+  function() panel_studies(2000, 10, 300), function(input) quiet_combination(
+    input$frames, "penalised"
+  ),
+  memory = 2048
+)

@@ -1,7 +1,7 @@
 // Minimises the blocks' mean misfit plus lambda sum(weight |K_ij|) and a penalty on each K_jj,
 // where K is the precision matrix given any hidden factors. EM completes the moments, and the
-// glasso fits them. The diagonal's penalties are those that make every variance 1 + ridge: left
-// free, a variable that few studies measured would inflate its variance to escape the lasso.
+// glasso fits them. The diagonal's penalties are those that add `ridge` to each observed variance:
+// left free, a variable that few studies measured would inflate its variance to escape the lasso.
 #pragma once
 
 #include "core/model/factors.h"
