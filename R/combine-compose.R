@@ -27,9 +27,8 @@ composition_args <- function(select, select_args) {
 # `heterogeneity`, where given, stands in for that of the studies.
 compose_studies <- function(studies, args, heterogeneity = NULL) {
   constraints <- combination_constraints(studies, args)
-  selections <- Map(function(x, name) {
-    in_study(name, select_in_study(x, args))
-  }, studies, names(studies))
+  tasks <- Map(list, study = studies, name = names(studies))
+  selections <- map_replicates(tasks, study_selector(args))
   ballots <- Map(as_ballot, selections, studies, MoreArgs = list(args = args))
   votes <- edge_votes(ballots, lapply(studies, list))
   joined <- function(rule) settle_votes(votes, rule, study_field(studies, "n"))$edges
@@ -52,6 +51,12 @@ compose_studies <- function(studies, args, heterogeneity = NULL) {
 composition_method <- function(select) {
   selector <- if (is.character(select)) sprintf(" by %s()", select)
   paste0("graphs selected in each study", selector, ", then joined")
+}
+
+# Made apart, so that a worker is sent the arguments and its own studies alone.
+study_selector <- function(args) {
+  force(args)
+  function(task) in_study(task$name, select_in_study(task$study, args))
 }
 
 select_in_study <- function(x, args) {

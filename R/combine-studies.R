@@ -52,7 +52,8 @@
 #' the graphs. Studies usually disagree about some edges among their shared variables. `conflict`
 #' settles those: `"likelihood"` by the joint search, confined to them; `"majority"` by a vote
 #' weighted by sample size, in which a tie keeps the edge; `"union"` by keeping them;
-#' `"intersection"` by dropping them; and `"error"` by stopping.
+#' `"intersection"` by dropping them; and `"error"` by stopping. The selections run under the
+#' current [future::plan()], and [choose_subsets()] finds sets for one large study.
 #'
 #' @inheritSection fit_graph Several studies
 #' @inheritParams fit_graph

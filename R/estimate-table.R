@@ -5,6 +5,9 @@ pair_table_limit <- 5000L
 #'
 #' One row for each edge, or for each pair of variables.
 #'
+#' An *absent* pair was not selected, which does not show that it is independent: see the `evidence`
+#' of [pair_table()].
+#'
 #' A pair that no study measured together is *unobserved*, not absent: the data can't tell whether
 #' it has an edge. Its partial correlation is `NA`, and its `correlation` is filled in by the model,
 #' on the assumption that there is no edge.

@@ -10,6 +10,8 @@
 #' | Read rows, or a published table | [study()] |
 #' | Read a coding sheet, or several studies | [as_studies()], [split_study()] |
 #' | Combine studies | [combine_studies()] |
+#' | Choose working subsets | [choose_subsets()] |
+#' | Plan the next study | [plan_study()] |
 #' | Join graphs alone | [combine_graphs()], [check_combination()] |
 #' | Fit a given graph | [fit_graph()] |
 #' | Search among graphs | [select_stepwise()], [select_exhaustive()] |

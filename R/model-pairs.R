@@ -8,16 +8,18 @@ rows_per_free_pair <- 2
 # With this many times as many, that fit needs no anchor.
 ample_support <- 4
 
-# For observed `pairs`: list(partial, correlation), each from with_variances() with an `estimate`.
+# For observed `pairs`: list(partial, correlation), each from with_variances() with an `estimate`,
+# and the `precision` behind the last of them.
 judge_pairs <- function(x, pairs, correlations = FALSE) {
   model <- estimate_model(x)
   fit <- all_pairs_fit(model, unshrunk_precision(model, x))
   judged <- judge_free_pairs(model, fit, pairs, correlations && !has_factors(x))
   if (correlations && has_factors(x)) {
     model <- observed_model(x)
-    judged$correlation <- judge_free_pairs(model, observed_fit(model, x), pairs, TRUE)$correlation
+    fit <- observed_fit(model, x)
+    judged$correlation <- judge_free_pairs(model, fit, pairs, TRUE)$correlation
   }
-  judged
+  c(judged, fit["precision"])
 }
 
 # all_pairs_fit() for the ordinary correlations of an estimate's studies, whatever its factors.
@@ -39,8 +41,18 @@ all_pairs_fit <- function(model, sparse = searched_precision(model), free = obse
   }
   list(
     precision = whole %||% sparse, whole = !is.null(whole), free = free,
-    held = if (is.null(whole)) tabulate(sparse$edges, size) else (partners - 1) / 2
+    held = held_variables(partners, sparse, !is.null(whole))
   )
+}
+
+# Each variable's part in how many others a pair's estimate holds fixed.
+held_variables <- function(partners, sparse, whole) {
+  if (whole) (partners - 1) / 2 else tabulate(sparse$edges, length(partners))
+}
+
+# As for Fisher's z of one sample, each variable held fixed costs an individual.
+control_inflation <- function(rows, controls) {
+  rows / pmax.int(rows - controls - 3, 1)
 }
 
 searched_precision <- function(model, forbid = studies_unobserved(model$studies)) {
@@ -63,8 +75,7 @@ with_estimates <- function(evidence, controls, model, fit, rows) {
   evidence <- with_variances(evidence, model)
   step <- if (fit$whole) 0 else evidence$step
   evidence$estimate <- tanh(atanh(evidence$fitted) + step / (1 - evidence$fitted^2))
-  # As for Fisher's z of one sample, each variable held fixed costs an individual.
-  evidence$variance <- evidence$variance * rows / pmax.int(rows - controls - 3, 1)
+  evidence$variance <- evidence$variance * control_inflation(rows, controls)
   evidence
 }
 

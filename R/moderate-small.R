@@ -71,12 +71,12 @@ chosen_pair <- function(x, edge) {
   pair
 }
 
-named_pair <- function(graph, edge) {
+named_pair <- function(graph, edge, arg = "edge") {
   if (rlang::is_string(edge)) {
     edge <- graph$nodes[graph$edges[edge_labels(graph$edges, graph$nodes) == edge, ]]
   }
   if (!is.character(edge) || length(edge) != 2L || anyDuplicated(edge) > 0L) {
-    abort_ggm("argument", "{.arg edge} must name two variables, as in {.code c(\"a\", \"b\")}.")
+    abort_ggm("argument", "{.arg {arg}} must name two variables, as in {.code c(\"a\", \"b\")}.")
   }
-  rbind(sort(match_variables(edge, graph$nodes, "edge")))
+  rbind(sort(match_variables(edge, graph$nodes, arg)))
 }

@@ -10,6 +10,7 @@
 #' |---|---|---|
 #' | `"network"` | all | Edges: wider if stronger, and dashed and orange if negative |
 #' | `"matrix"` | estimates | Fitted and partial correlations, with unobserved pairs marked |
+#' | `"evidence"` | estimates | The `evidence` of [pair_table()] for each pair, at a `margin` |
 #' | `"studies"` | combinations | The studies beside the combined network, on one layout |
 #' | `"coverage"` | combinations | Which study measured which variable |
 #' | `"forest"` | combinations | One edge in each study, with weights and a prediction interval |
@@ -87,7 +88,7 @@ plot.ggm_graph <- function(x, type = NULL, ...) {
 
 available_plots <- function(x) {
   by_class <- list(
-    ggm_estimate = list(matrix = plot_matrix),
+    ggm_estimate = list(matrix = plot_matrix, evidence = plot_evidence),
     ggm_combination = list(
       studies = plot_studies, forest = plot_forest, funnel = plot_funnel,
       influence = plot_influence, loadings = plot_loadings,

@@ -132,7 +132,7 @@ overview_fields <- function(x) {
   c(
     Method = x$method, unname(describe_method(x)), Factors = describe_factors(x), source,
     Unobserved = describe_unobserved(x),
-    Conflicts = describe_conflicts(x), agreement_fields(x)
+    evidence_fields(x), Conflicts = describe_conflicts(x), agreement_fields(x)
   )
 }
 

@@ -124,7 +124,8 @@ variables, and no more loadings than observed pairs.
 the graphs. Studies usually disagree about some edges among their shared variables. \code{conflict}
 settles those: \code{"likelihood"} by the joint search, confined to them; \code{"majority"} by a vote
 weighted by sample size, in which a tie keeps the edge; \code{"union"} by keeping them;
-\code{"intersection"} by dropping them; and \code{"error"} by stopping.
+\code{"intersection"} by dropping them; and \code{"error"} by stopping. The selections run under the
+current \code{\link[future:plan]{future::plan()}}, and \code{\link[=choose_subsets]{choose_subsets()}} finds sets for one large study.
 }
 
 \section{Several studies}{

@@ -34,6 +34,9 @@ there is no edge, for a penalised estimate from one study, and above 10,000 vari
 One row for each edge, or for each pair of variables.
 }
 \details{
+An \emph{absent} pair was not selected, which does not show that it is independent: see the \code{evidence}
+of \code{\link[=pair_table]{pair_table()}}.
+
 A pair that no study measured together is \emph{unobserved}, not absent: the data can't tell whether
 it has an edge. Its partial correlation is \code{NA}, and its \code{correlation} is filled in by the model,
 on the assumption that there is no edge.

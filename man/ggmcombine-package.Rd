@@ -16,6 +16,8 @@ measured partly overlapping variables. Start with \code{\link[=combine_studies]{
    Read rows, or a published table \tab \code{\link[=study]{study()}} \cr
    Read a coding sheet, or several studies \tab \code{\link[=as_studies]{as_studies()}}, \code{\link[=split_study]{split_study()}} \cr
    Combine studies \tab \code{\link[=combine_studies]{combine_studies()}} \cr
+   Choose working subsets \tab \code{\link[=choose_subsets]{choose_subsets()}} \cr
+   Plan the next study \tab \code{\link[=plan_study]{plan_study()}} \cr
    Join graphs alone \tab \code{\link[=combine_graphs]{combine_graphs()}}, \code{\link[=check_combination]{check_combination()}} \cr
    Fit a given graph \tab \code{\link[=fit_graph]{fit_graph()}} \cr
    Search among graphs \tab \code{\link[=select_stepwise]{select_stepwise()}}, \code{\link[=select_exhaustive]{select_exhaustive()}} \cr

@@ -4,12 +4,14 @@
 \alias{pair_table}
 \title{Every pair, judged without the selected graph}
 \usage{
-pair_table(fit, level = 0.95, ...)
+pair_table(fit, level = 0.95, margin = 0.1, ...)
 }
 \arguments{
 \item{fit}{An estimate from one study or several, of at most 5,000 variables.}
 
 \item{level}{A number between 0 and 1: the confidence level.}
+
+\item{margin}{A number between 0 and 1: the partial correlation that is too small to matter.}
 
 \item{...}{Must be empty.}
 }
@@ -20,10 +22,13 @@ unobserved pair are \code{NA}.
 \item \code{from}, \code{to}: the two variables.
 \item \code{studies}, \code{n}: the studies that measured both, and the individuals in them.
 \item \code{status}: \code{"present"}, \code{"absent"} or \code{"unobserved"} in the graph of \code{fit}.
+\item \code{evidence}: \code{"edge"}, \code{"negligible"}, \code{"inconclusive"} or \code{"unobserved"}.
 \item \code{correlation}, \code{correlation_std_error}: the pooled correlation.
 \item \code{partial_correlation}, \code{std_error}, \code{lower}, \code{upper}: the partial correlation, and its
 interval on Fisher's z scale.
 \item \code{p_value}: for a partial correlation of zero, not adjusted for the number of pairs.
+\item \code{correlation_min}, \code{correlation_max}: the range for an unobserved pair, and otherwise \code{NA}.
+\item \code{maybe_indirect}: whether an edge could come from one on an unobserved pair.
 }
 }
 \description{
@@ -41,6 +46,21 @@ With under four times that many individuals, in studies that lack variables, the
 pairs can run to a singular matrix. It is held back by a few complete individuals with the
 covariance of \code{fit}: at most as many as the variables that a real individual lacks.
 }
+\section{What the data can't tell}{
+A pair with no edge is \emph{negligible} only if its whole interval lies within \code{margin} of zero.
+Otherwise it is \emph{inconclusive}, and may well be dependent.
+
+The correlation of an unobserved pair is limited only by the matrix being positive semidefinite.
+Given a set \eqn{C} of variables that were all measured with each other and with both, it lies
+within \eqn{r_{iC} R_C^{-1} r_{Cj} \pm \sqrt{(1 - R_i^2)(1 - R_j^2)}}. For two overlapping blocks
+that range is sharp. For other patterns the table gives the narrowest over several such sets,
+which is an outer bound. It takes the pooled correlations as known.
+
+A true edge between an unobserved pair a and b shows as false edges between a and the neighbours
+of b. So an edge a -- s is \code{maybe_indirect} if s has a stronger edge to a variable that was never
+measured with a. Only a study of those two can tell: see \code{\link[=plan_study]{plan_study()}}.
+}
+
 \examples{
 fit <- combine_studies(as_studies(cooke16, indefinite = "drop"))
 pair_table(fit)

@@ -36,6 +36,7 @@ inches wide and above, and plotting leaves R's random stream as it was.
    \code{type} \tab For \tab What it shows \cr
    \code{"network"} \tab all \tab Edges: wider if stronger, and dashed and orange if negative \cr
    \code{"matrix"} \tab estimates \tab Fitted and partial correlations, with unobserved pairs marked \cr
+   \code{"evidence"} \tab estimates \tab The \code{evidence} of \code{\link[=pair_table]{pair_table()}} for each pair, at a \code{margin} \cr
    \code{"studies"} \tab combinations \tab The studies beside the combined network, on one layout \cr
    \code{"coverage"} \tab combinations \tab Which study measured which variable \cr
    \code{"forest"} \tab combinations \tab One edge in each study, with weights and a prediction interval \cr

@@ -21,7 +21,8 @@
 }
 \description{
 Printing fits one screen at any size. An estimate shows its method, its data and its strongest
-edges. A combination adds the overlap of its studies, the pairs that none measured together, the
+edges and, for up to 50 variables, how many pairs have each kind of evidence in \code{\link[=pair_table]{pair_table()}}.
+A combination adds the overlap of its studies, the pairs that none measured together, the
 conflicts between their graphs, and whether they agree at the 5\% level. It names any
 outlying study and, if they disagree, the edges that vary most among the 500 strongest. Where a
 dense combination has one dominant factor, it says so.

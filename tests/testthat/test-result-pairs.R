@@ -8,7 +8,7 @@ test_that("one study has the textbook correlations, intervals and tests, whateve
   expect_equal(table$p_value, 2 * pnorm(-abs(atanh(partials)) * sqrt(47 - 4 - 3)))
   expect_equal(table$correlation, cor(swiss)[pairs])
   expect_equal(table$correlation_std_error, (1 - table$correlation^2) / sqrt(47 - 3))
-  estimates <- setdiff(names(table), "status")
+  estimates <- setdiff(names(table), c("status", "evidence", "maybe_indirect"))
   expect_equal(pair_table(select_glasso(x, 0.3))[estimates], table[estimates])
 })
 
@@ -16,7 +16,7 @@ test_that("the table does not depend on the graph, and marks unobserved pairs", 
   set.seed(1)
   frames <- chain_studies(tau = 0.02)
   table <- pair_table(combine_studies(frames))
-  estimates <- setdiff(names(table), "status")
+  estimates <- setdiff(names(table), c("status", "evidence", "maybe_indirect"))
   expect_equal(pair_table(fit_graph(frames, NULL))[estimates], table[estimates])
   expect_identical(table$status, edge_table(combine_studies(frames), all = TRUE)$status)
   expect_identical(is.na(table$std_error), table$status == "unobserved")

@@ -21,8 +21,9 @@ pooling_case <- function(name) {
       agree = function(ours, theirs, input) {
         order <- colnames(input$data[[1]])
         own <- ours$correlation[order, order]
-        gap <- max(abs(own[lower.tri(own)] - stats::coef(theirs, select = "fixed")))
-        if (gap < 0.05) TRUE else sprintf("correlations differ by %.3f", gap)
+        gaps <- own[lower.tri(own)] - stats::coef(theirs, select = "fixed")
+        gap <- max(abs(gaps) / sqrt(diag(stats::vcov(theirs, select = "fixed"))))
+        if (gap < 2) TRUE else sprintf("correlations differ by %.1f standard errors", gap)
       }
     )),
     needs = "metaSEM", target = 50
@@ -34,6 +35,8 @@ for (name in c("Becker09", "Roorda11", "Digman97", "Cooke16", "Boer16")) pooling
 # The peer needs a model with the moderator and one without. It moderates the regression `paths`.
 moderator_case <- function(name, moderator, paths, others) {
   run_peer <- function(input) {
+    # Its models look for OpenMx's functions on the search path.
+    suppressMessages(library(metaSEM))
     table <- metaSEM::Cor2DataFrame(input$data, input$n, acov = "weighted")
     table$data$x <- c(scale(input[[moderator]]))
     model <- metaSEM::lavaan2RAM(paste(paths, others), obs.variables = colnames(input$data[[1]]))
