@@ -24,7 +24,7 @@ search_joint <- function(model, constraints, ebic_gamma, fixed = constraints$for
   size <- length(model$variables)
   allowed <- choose(size, 2) - nrow(constraints$forbid)
   gamma_at <- function(edges) ebic_gamma %||% gamma_for_density(edges, allowed, size)
-  rating <- is.null(ratios) && (measures_scatter(model) || !has_normal_sampling(model))
+  unrated <- unrated_rounds(model, ratios)
   state <- list(ebic_gamma = gamma_at(2 * size), ratios = ratios %||% no_variance_ratios)
   state$mean_ratio <- unweighted_ratio(model)
   fit <- start %||% no_factors(size)
@@ -36,12 +36,17 @@ search_joint <- function(model, constraints, ebic_gamma, fixed = constraints$for
     before <- state
     absent <- absent_pairs(left, fit$precision, constraints$forbid, disputed)
     state$pairs <- union_edges(state$pairs, absent$pairs, size)
-    if (rating & round > 1L) state$ratios <- add_variance_ratios(left, state, fit$precision, absent)
+    if (round > unrated) state$ratios <- add_variance_ratios(left, state, fit$precision, absent)
     if (round > 2L && !could_move(model, before, state, fit, absent)) break
     fit <- climb(model, left, fit, candidate_pairs(model, state$pairs, state), round == 2L)
     if (fit$status != "converged") break
   }
   c(fit, state)
+}
+
+# The sketch needs no variances, and nor does any round where all pairs have the same.
+unrated_rounds <- function(model, ratios) {
+  if (is.null(ratios) && (measures_scatter(model) || !has_normal_sampling(model))) 1L else Inf
 }
 
 # `left` is the model given the factors of `fit`. They are `unsettled` if the graph has changed.

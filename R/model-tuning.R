@@ -55,13 +55,16 @@ walk_uphill <- function(best, visit, is_open) {
   before <- NULL
   while (is.finite(best$log_likelihood) && !identical(best$place, before)) {
     before <- best$place
-    for (move in tuning_moves) {
-      while (is_open(best$place + move)) {
-        near <- visit(best$place + move, best$fits)
-        if (near$log_likelihood <= best$log_likelihood + least_tuning_gain) break
-        best <- near
-      }
-    }
+    for (move in tuning_moves) best <- walk_along(move, best, visit, is_open)
+  }
+  best
+}
+
+walk_along <- function(move, best, visit, is_open) {
+  while (is_open(best$place + move)) {
+    near <- visit(best$place + move, best$fits)
+    if (near$log_likelihood <= best$log_likelihood + least_tuning_gain) break
+    best <- near
   }
   best
 }

@@ -118,9 +118,9 @@ present_evidence <- function(fit, model, pairs, margin) {
 planned_pairs <- function(pairs, nodes, now, variances, margin) {
   centre <- atanh(now$estimate)
   spread <- sqrt(pmax(now$variance - variances, 1e-12))
-  within <- function(limit) stats::pnorm(limit, centre, spread) - stats::pnorm(
-    -limit, centre, spread
-  )
+  within <- function(limit) {
+    stats::pnorm(limit, centre, spread) - stats::pnorm(-limit, centre, spread)
+  }
   negligible <- pmax(atanh(margin) - stats::qnorm(0.975) * sqrt(variances), 0)
   chance <- pmin(within(negligible) + 1 - within(selected_statistic * sqrt(variances)), 1)
   slope <- 1 - replace(now$estimate, is.na(now$estimate), 0)^2
@@ -210,6 +210,6 @@ plot.ggm_plan <- function(x, ...) {
     plot_titles(
       "What the study would add",
       caption = if (nrow(x$joined) > 0L) "A pair with one point is now unobserved.",
-      x = "Standard error of the partial correlation"
+      x = "Standard error"
     )
 }

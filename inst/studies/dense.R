@@ -31,18 +31,17 @@ best_pooled_glasso <- function(studies, rows) {
   }
   parts <- eigen(sums / pmax(sizes, 1), symmetric = TRUE)
   sums[] <- cov2cor(parts$vectors %*% (pmax(parts$values, 1e-6) * t(parts$vectors)))
-  max(vapply(c(0, 0.1, 0.25, 0.5, 1, 2), function(ridge) {
+  max(vapply(c(0.01, 0.1, 0.25, 0.5, 1), function(ridge) {
     pooled <- study(cov = sums + diag(ridge, ncol(sums)), n = 1e5)
-    path <- select_glasso(pooled, 0.3 * 0.7^(0:7) / (1 + ridge), "ebic", tol = 1e-3)
-    max(vapply(1:8, function(step) held_out_gain(path_estimate(path, step = step), rows), 0))
+    path <- select_glasso(pooled, 0.3 * 0.7^(0:6) / (1 + ridge), "ebic", tol = 1e-3)
+    max(vapply(1:7, function(step) held_out_gain(path_estimate(path, step = step), rows), 0))
   }, 0))
 }
 
 compare_methods <- function(studies, rows) {
   gain <- function(...) held_out_gain(combine_studies(studies, ...), rows)
   c(
-    search = gain(), search_auto = gain(factors = "auto"), penalised = gain(method = "penalised"),
-    penalised_auto = gain(method = "penalised", factors = "auto"),
+    search = gain(), penalised = gain(method = "penalised"),
     peer = best_pooled_glasso(studies, rows)
   )
 }

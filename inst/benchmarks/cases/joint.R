@@ -209,8 +209,7 @@ for (p in c(200, 452)) {
 
 benchmark_case(
   "dense, penalised fit, 2000 variables in 10 studies of 300",
-  function() panel_studies(2000, 10, 300), function(input) quiet_combination(
-    input$frames, "penalised"
-  ),
+  input = function() panel_studies(2000, 10, 300),
+  ours = function(input) quiet_combination(input$frames, "penalised"),
   memory = 2048
 )
