@@ -11,5 +11,5 @@ fit <- combine_studies(sheet, indefinite = "drop")
 print(fit)
 
 picture <- c(commandArgs(trailingOnly = TRUE), "demo.png")[1]
-ggplot2::ggsave(picture, plot(fit), width = 7, height = 5.5, dpi = 150)
+ggplot2::ggsave(picture, plot(fit), width = 7, height = 4.3, dpi = 150)
 cat("\nThe plot is in ", normalizePath(picture), ".\n", sep = "")

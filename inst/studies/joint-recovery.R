@@ -58,7 +58,7 @@ wrong_edges <- function(draw_sets, draw_truth, n, tau) {
   truth <- draw_truth(sets)
   sigma <- suppressMessages(simulate_covariance(truth, c(0.2, 0.35)))
   studies <- as_studies(simulate_studies(sigma, sets, n, tau, scale = "study"))
-  composed <- combine_studies(studies, method = "compose")
+  composed <- withr::with_preserve_seed(combine_studies(studies, method = "compose"))
   rules <- c("union", "intersection", "majority")
   sizes <- rep_len(n, length(sets))
   graphs <- c(

@@ -26,7 +26,8 @@ double normal_between(double low, double high) {
 // The lower limit of a category; that of the one after the last is infinite.
 double lower_limit(const LatentMargin& margin, int category) {
   if (category == 0) return -kInfinity;
-  return category == margin.categories() ? kInfinity : margin.thresholds[category - 1];
+  if (category == margin.categories()) return kInfinity;
+  return margin.thresholds[category - 1];
 }
 
 // Sums over the rows of the log-likelihood's slope in the correlation, and of its square.
@@ -295,27 +296,26 @@ void fill_serial_influence(const Vector& x, const LatentMargin& y, const std::ve
   }
 }
 
-// `first` is continuous.
-LatentPair fit_with_continuous(const LatentMargin& first, const LatentMargin& second,
+LatentPair fit_with_continuous(const LatentMargin& continuous, const LatentMargin& other,
                                Vector* influence) {
-  const Vector& x = first.scores;
-  const Vector& y = second.scores;
+  const Vector& x = continuous.scores;
+  const Vector& y = other.scores;
   LatentPair pair{kNaN, 0};
   const std::vector<Index> rows = informative_rows(x, y, pair.rows);
   if (rows.empty()) return pair;
   const double rho = solve_correlation(mean_product(x, y, rows), [&](double r) {
     LikelihoodSlope slope;
     for (const Index i : rows) {
-      slope.add(second.is_ordinal()
-                    ? serial_slopes(x[i], second, second.codes[i], r).correlation
+      slope.add(other.is_ordinal()
+                    ? serial_slopes(x[i], other, other.codes[i], r).correlation
                     : (r + (x[i] - r * y[i]) * (y[i] - r * x[i]) / (1 - r * r)) / (1 - r * r));
     }
     return slope;
   });
   pair.correlation = rho;
   if (influence == nullptr) return pair;
-  if (second.is_ordinal()) {
-    fill_serial_influence(x, second, rows, rho, *influence);
+  if (other.is_ordinal()) {
+    fill_serial_influence(x, other, rows, rho, *influence);
   } else {
     for (const Index i : rows)
       (*influence)[i] = x[i] * y[i] - rho * (x[i] * x[i] + y[i] * y[i]) / 2;
